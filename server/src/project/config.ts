@@ -1,0 +1,96 @@
+import type { Artifacts } from './artifacts';
+import { assignmentAt, configKey, mergeConfig, type Assignment } from './config-merge';
+import type { ConfigTree } from './config-tree';
+import { asMap, below } from './data';
+import type { Draft } from './draft';
+import type { Entries, Entry } from './entries';
+import type { Host } from './host';
+import type { DataMap, Node, NodeId, YamlPath } from './node';
+import { BY_VALUE } from './steps';
+import type { Evaluate } from './values';
+import type { Variables } from './variables';
+
+export interface Configs {
+  config(id: NodeId): DataMap;
+  /** Without the node's own `config()` calls. */
+  inherited(id: NodeId): DataMap;
+  /** Each assignment of a key, the weakest first. */
+  assignments(id: NodeId, key: string): readonly Assignment[];
+  at(id: NodeId, key: string): YamlPath | undefined;
+}
+
+export interface ConfigSources {
+  readonly draft: (id: NodeId) => Draft | undefined;
+  readonly calls: (id: NodeId) => readonly DataMap[];
+  readonly entries: Entries;
+  readonly tree: ConfigTree;
+  readonly variables: Variables;
+  readonly artifacts: Artifacts;
+}
+
+/** Properties that dbt also takes beside `config:`. */
+const BESIDE_CONFIG = ['meta', 'docs', 'group', 'access'];
+const BESIDE_SOURCE_CONFIG = ['meta', 'tags', 'database', 'schema', 'identifier', 'quoting'];
+
+export function createConfigs(host: Host, sources: ConfigSources): Configs {
+  const fromYaml = host.memo((id: NodeId): Record<'before' | 'after', readonly Assignment[]> => {
+    const draft = sources.draft(id);
+    if (!draft) return { before: [], after: [] };
+    if (draft.stored) return { before: unlocated(sources.artifacts.stored(id)?.config), after: [] };
+    const { node } = draft;
+    const { own, imposed } = sources.tree(`${node.kind}s`, node.fqn);
+    const evaluate = sources.variables.inProperties(node.packageName);
+    const entries = sources.entries(id);
+    const described = entries.flatMap((entry) => assignmentsIn(entry, node, evaluate));
+    return { before: [...defaults(node, entries), ...own, ...described], after: imposed };
+  }, BY_VALUE);
+
+  function all(id: NodeId): Assignment[] {
+    const { before, after } = fromYaml(id);
+    return [...before, ...sources.calls(id).flatMap(unlocated), ...after];
+  }
+
+  const inherited = host.memo((id: NodeId) => {
+    const { before, after } = fromYaml(id);
+    return mergeConfig([...before, ...after]);
+  }, BY_VALUE);
+  const assignments = (id: NodeId, key: string) => all(id).filter((each) => each.key === key);
+
+  return {
+    config: host.memo((id: NodeId) => mergeConfig(all(id)), { ...BY_VALUE, reentered: inherited }),
+    inherited,
+    assignments,
+    at: (id, key) => assignments(id, configKey(key)).at(-1)?.at,
+  };
+}
+
+function defaults(node: Node, entries: readonly Entry[]): Assignment[] {
+  if (node.kind !== 'source') {
+    const byKind = node.language === 'python' ? 'table' : 'view';
+    return unlocated({ materialized: node.kind === 'model' ? byKind : node.kind });
+  }
+  const unlessWritten = (key: string, value: string | undefined) =>
+    entries.some(({ data }) => data[key] !== undefined) ? undefined : value;
+  return unlocated({
+    schema: unlessWritten('schema', node.sourceName),
+    identifier: unlessWritten('identifier', node.name),
+  });
+}
+
+function assignmentsIn({ data, at }: Entry, node: Node, evaluate: Evaluate): Assignment[] {
+  const beside = node.kind === 'source' ? BESIDE_SOURCE_CONFIG : BESIDE_CONFIG;
+  return [
+    ...beside
+      .filter((key) => data[key] !== undefined && data[key] !== null)
+      .flatMap((key) => assignmentAt(key, data[key], below(at, key), evaluate)),
+    ...Object.entries(asMap(data.config)).flatMap(([key, value]) =>
+      assignmentAt(key, value, below(at, 'config', key), evaluate),
+    ),
+  ];
+}
+
+function unlocated(config: DataMap | undefined): Assignment[] {
+  return Object.entries(config ?? {}).flatMap(([key, value]) =>
+    value === undefined ? [] : [{ key: configKey(key), value }],
+  );
+}
