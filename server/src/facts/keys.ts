@@ -1,0 +1,132 @@
+import type { Column } from '../plan/expression';
+import { leadingTo, prove } from './dependencies';
+import type { Proof } from './evidence';
+import type { ColumnFacts, RelationFacts, RowFacts, Summary, SummaryColumn, Value } from './facts';
+import { MAX_KEYS, minimalSets, RowSolver } from './key-search';
+
+/** A minimal set of columns that no two rows share. With no columns, there is at most one row. */
+export interface Key<Member> {
+  readonly columns: readonly Member[];
+  /** Only the rows where none of the columns is NULL are known to be distinct. */
+  readonly ignoresNulls: boolean;
+  readonly proof: Proof;
+}
+
+const relationKeys = new WeakMap<RelationFacts, readonly Key<Column>[]>();
+const summaryKeys = new WeakMap<Summary, readonly Key<SummaryColumn>[]>();
+
+/** Strict keys first, then smaller ones, then by the position of their columns. */
+export function keysOf(facts: RelationFacts): readonly Key<Column>[] {
+  const keys = relationKeys.get(facts) ?? findKeys(facts, [...facts.columns]);
+  relationKeys.set(facts, keys);
+  return keys;
+}
+
+export function keysOfSummary(summary: Summary): readonly Key<SummaryColumn>[] {
+  const keys =
+    summaryKeys.get(summary) ??
+    findKeys(
+      summary,
+      summary.columns.map((column) => [column, column]),
+    );
+  summaryKeys.set(summary, keys);
+  return keys;
+}
+
+/** The values that are not NULL on the rows where none of these columns is. */
+export function assumingNonNull(columns: Iterable<ColumnFacts>): Set<Value> {
+  const values = new Set<Value>();
+  for (const { value, nullability } of columns) {
+    values.add(value);
+    for (const implied of nullability.implies) values.add(implied);
+  }
+  return values;
+}
+
+/** Proof that the columns, minimal or not, tell rows apart. */
+export function proveKey(
+  facts: RowFacts,
+  columns: readonly ColumnFacts[],
+  { ignoringNulls = false } = {},
+): Proof | undefined {
+  const values = columns.map((column) => column.value);
+  const nonNull = ignoringNulls ? assumingNonNull(columns) : undefined;
+  return prove(facts.dependencies, values, [facts.row], nonNull);
+}
+
+function findKeys<Member>(
+  facts: RowFacts,
+  columns: readonly (readonly [Member, ColumnFacts])[],
+): Key<Member>[] {
+  const relevant = leadingTo(facts.dependencies, [facts.row]);
+  const showing = new Map<Value, { column: ColumnFacts; positions: number[] }>();
+  columns.forEach(([, column], position) => {
+    if (!relevant.has(column.value)) return;
+    const known = showing.get(column.value) ?? { column, positions: [] };
+    showing.set(column.value, known);
+    known.positions.push(position);
+  });
+  const candidates = [...showing.values()];
+  const solver = new RowSolver(
+    facts.dependencies,
+    relevant,
+    facts.row,
+    candidates.map(({ column }) => column),
+  );
+  // Columns that show one value can differ in what is known of it; the proof needs the one searched.
+  const searched = columns.map(
+    ([member, column]) => [member, showing.get(column.value)?.column ?? column] as const,
+  );
+  const search = (ignoresNulls: boolean): Key<Member>[] =>
+    minimalSets(candidates.length, (members) => solver.narrow(members, ignoresNulls))
+      .filter((members) => !ignoresNulls || !solver.narrow(members, false))
+      .flatMap((members) => spellings(members.map((member) => candidates[member]?.positions ?? [])))
+      .sort(compareIndexes)
+      .slice(0, MAX_KEYS)
+      .map((positions) =>
+        keyOf(
+          facts,
+          positions.map((position) => searched[position]).filter((each) => each !== undefined),
+          ignoresNulls,
+        ),
+      );
+  return [...search(false), ...(solver.conditional ? search(true) : [])];
+}
+
+/** Most keys are never asked for their proof. */
+function keyOf<Member>(
+  facts: RowFacts,
+  columns: readonly (readonly [Member, ColumnFacts])[],
+  ignoresNulls: boolean,
+): Key<Member> {
+  let proof: Proof | undefined;
+  return {
+    columns: columns.map(([member]) => member),
+    ignoresNulls,
+    get proof() {
+      proof ??= proveKey(
+        facts,
+        columns.map(([, column]) => column),
+        { ignoringNulls: ignoresNulls },
+      );
+      if (!proof) throw new Error('a key was found that cannot be proved');
+      return proof;
+    },
+  };
+}
+
+/** Each way to pick one of the positions that show each value. */
+function spellings(choices: readonly (readonly number[])[]): number[][] {
+  let ways = [choices.flatMap((positions) => (positions.length === 1 ? positions : []))];
+  for (const positions of choices) {
+    if (positions.length > 1)
+      ways = ways.flatMap((way) => positions.map((each) => [...way, each])).slice(0, MAX_KEYS);
+  }
+  return ways.map((way) => way.sort((a, b) => a - b));
+}
+
+function compareIndexes(a: readonly number[], b: readonly number[]): number {
+  if (a.length !== b.length) return a.length - b.length;
+  const at = a.findIndex((index, position) => index !== b[position]);
+  return (a[at] ?? 0) - (b[at] ?? 0);
+}
