@@ -1,0 +1,33 @@
+import { contractChanged } from './contracts/contract-changed';
+import { DOMAIN_RULES } from './domains/theme';
+import { EXPRESSION_RULES } from './expressions/theme';
+import { FANOUT_RULES } from './fanout/theme';
+import { GRAIN_RULES } from './grain/theme';
+import { JOIN_RULES } from './joins/theme';
+import { REPRODUCIBILITY_RULES } from './reproducibility/theme';
+import { NULL_RULES } from './nulls/theme';
+import type { Rule, RuleText } from './rule';
+import { SUPPRESSION_RULES } from './suppression/theme';
+
+/** The rules that read a model's plan, by theme. */
+export const THEMES: Readonly<Record<string, readonly Rule[]>> = {
+  'Fan-out': FANOUT_RULES,
+  Joins: JOIN_RULES,
+  NULL: NULL_RULES,
+  'Sets and expressions': EXPRESSION_RULES,
+  Reproducibility: REPRODUCIBILITY_RULES,
+  'Grain, incremental models and tests': GRAIN_RULES,
+  'Domain types': DOMAIN_RULES,
+};
+
+export const RULES: readonly Rule[] = Object.values(THEMES).flat();
+
+/** With those that the workspace raises. */
+export const DOCUMENTED_THEMES: Readonly<Record<string, readonly RuleText[]>> = {
+  ...THEMES,
+  Contracts: [contractChanged],
+  Suppressions: SUPPRESSION_RULES,
+};
+
+/** Every rule that a finding or a setting can name. */
+export const RULE_TEXTS: readonly RuleText[] = Object.values(DOCUMENTED_THEMES).flat();

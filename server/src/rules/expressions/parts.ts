@@ -1,0 +1,55 @@
+import type { ColumnFacts, Scope } from '../../facts/facts';
+import type { Expression, Relation } from '../../plan/plan';
+import { expressionsOf, inputsOf, operandsOf } from '../../plan/walk';
+import type { RuleContext } from '../rule';
+
+/** An expression at any depth of an operator. */
+export interface Part {
+  readonly expression: Expression;
+  readonly operator: Relation;
+  /** What it is an operand of. */
+  readonly outer: Part | undefined;
+}
+
+const known = new WeakMap<readonly Relation[], readonly Part[]>();
+
+/** Every part of the model that has operands, once, outermost first. */
+export function partsIn({ relations }: RuleContext): readonly Part[] {
+  const parts = known.get(relations) ?? findParts(relations);
+  known.set(relations, parts);
+  return parts;
+}
+
+/** For asking about an operator's own expressions. */
+export function scopeOf(operator: Relation, { facts }: RuleContext): Scope {
+  if (operator.kind === 'join') return facts.over(facts.join(operator).matched);
+  return facts.over(inputsOf(operator)[0] ?? operator);
+}
+
+export function withoutCasts(expression: Expression): Expression {
+  let part = expression;
+  while (part.kind === 'cast' || part.kind === 'alias') part = part.operand;
+  return part;
+}
+
+/** Whether a column holds nothing but NULL. */
+export function isAlwaysNull(column: ColumnFacts | undefined): boolean {
+  return column?.set?.members.length === 0;
+}
+
+function findParts(relations: readonly Relation[]): Part[] {
+  const parts: Part[] = [];
+  const seen = new Set<Expression>();
+  for (const operator of relations) {
+    const visit = (expression: Expression, outer?: Part): void => {
+      if (expression.kind === 'column' || expression.kind === 'literal' || seen.has(expression))
+        return;
+      seen.add(expression);
+      const part = { expression, operator, outer };
+      parts.push(part);
+      for (const operand of operandsOf(expression)) visit(operand, part);
+    };
+    for (const expression of expressionsOf(operator)) visit(expression);
+  }
+  return parts;
+}

@@ -1,0 +1,60 @@
+import { describe, expect, it } from 'vitest';
+import { RULES } from '../../server/src/rules/catalogue';
+import type { Rule } from '../../server/src/rules/rule';
+import { applied } from '../../server/src/text/edit';
+import { settingsFaults } from '../../server/src/workspace/settings-faults';
+import { fixesOf } from '../../server/src/workspace/fixes';
+import { projectWith, type TestProject } from '../support/project';
+
+describe.each(RULES)('the example of $name', (rule) => {
+  const { bad, good, mendedFiles } = rule.example;
+
+  it('is found, and each fix leaves it clean', () => {
+    const project = projectOf(rule, bad);
+    const { analysis, findings } = project;
+    const found = findingsIn(project).filter((finding) => finding.rule === rule.name);
+    expect(found).not.toEqual([]);
+    for (const { title, file, edits } of found.flatMap((each) => fixesOf(each, findings))) {
+      const text = applied(analysis.lines(file).text, edits);
+      const left = analysis.host.trying(file, text, () => complaints(project, rule));
+      expect(left, `${title}:\n${text}`).toEqual([]);
+    }
+    for (const finding of found)
+      expect(fixesOf(finding, findings).map(({ title }) => title)).toEqual(
+        (finding.fixes ?? []).map(({ title }) => title),
+      );
+  });
+
+  it('is clean once mended', () => {
+    expect(complaints(projectOf(rule, good, mendedFiles), rule)).toEqual([]);
+  });
+});
+
+function projectOf(
+  { name, severity, example }: Rule,
+  sql: string,
+  mended?: Readonly<Record<string, string>>,
+): TestProject {
+  const turnedOn = severity === 'off' && {
+    'grainline.yml': `rules:\n  ${name}: { severity: warning }\n`,
+  };
+  return projectWith(
+    { ...turnedOn, ...example.files, ...mended, 'models/example.sql': sql },
+    { adapter: example.dialect },
+  );
+}
+
+function findingsIn({ analysis, findings }: TestProject) {
+  return analysis.checked().flatMap(({ id }) => findings.of(id));
+}
+
+function complaints(project: TestProject, { name }: Rule): string[] {
+  const { analysis } = project;
+  return [
+    ...[...analysis.project.faults(), ...settingsFaults(analysis)].map(({ message }) => message),
+    ...analysis.checked().flatMap(({ id }) => analysis.digest(id).gap?.reason ?? []),
+    ...findingsIn(project)
+      .filter(({ rule, severity }) => rule === name || severity !== 'info')
+      .map(({ rule, message }) => `${rule}: ${message}`),
+  ];
+}
