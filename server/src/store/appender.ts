@@ -1,0 +1,74 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+
+/** The store's folder in a project. */
+export const STORE_FOLDER = '.grainline';
+
+const LOG_EXTENSION = '.jsonl';
+
+/** Whether a file in one of the store's folders holds records. */
+export function isLogFile(name: string): boolean {
+  return name.endsWith(LOG_EXTENSION) && !name.startsWith('.');
+}
+
+/**
+ * Makes a function that appends a record to a file of its own in `folder`, and returns that
+ * file's path once the record is on disk. Nothing is created before the first record.
+ */
+export function createAppender(folder: string): (record: object) => string {
+  let last: { readonly file: string; readonly size: number } | undefined;
+  return (record) => {
+    // A file that is not as we left it was changed by a checkout or a failed write. Appending
+    // would make two branches disagree on it, or join this record to a torn line.
+    const current = last && sizeOf(last.file) === last.size ? last : undefined;
+    const file = current?.file ?? `${folder}/${newFileName()}`;
+    const line = Buffer.from(`${JSON.stringify(record)}\n`);
+    try {
+      if (!current) prepare(folder);
+      fs.writeFileSync(file, line, { flag: current ? 'a' : 'ax', flush: true });
+      if (!current) flushFolder(folder);
+    } catch (cause) {
+      const reason = cause instanceof Error ? cause.message : String(cause);
+      throw new Error(`Cannot write to ${folder}: ${reason}`, { cause });
+    }
+    last = { file, size: (current?.size ?? 0) + line.length };
+    return file;
+  };
+}
+
+/** 64 random bits: no two records or files of one project will share them. */
+export function newId(): string {
+  return randomBytes(8).toString('hex');
+}
+
+function newFileName(): string {
+  const time = new Date().toISOString().replaceAll(/[-:]|\.\d+/g, '');
+  return `${time}-${newId()}${LOG_EXTENSION}`;
+}
+
+function sizeOf(file: string): number | undefined {
+  return fs.existsSync(file) ? fs.statSync(file).size : undefined;
+}
+
+function prepare(folder: string): void {
+  fs.mkdirSync(folder, { recursive: true });
+  // After a squash merge, git sees a file that has grown since as added on both sides.
+  const attributes = path.join(folder, '..', '.gitattributes');
+  if (!fs.lstatSync(attributes, { throwIfNoEntry: false })) {
+    fs.writeFileSync(attributes, `*${LOG_EXTENSION} merge=union\n`);
+  }
+}
+
+/** A new file's name is durable only once its folder is. Windows has no such call. */
+function flushFolder(folder: string): void {
+  if (process.platform === 'win32') return;
+  const descriptor = fs.openSync(folder, 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } catch {
+    // Some network file systems refuse this. The record itself is written.
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

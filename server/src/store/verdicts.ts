@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { createAppender, newId, STORE_FOLDER } from './appender';
+import { FORMAT_VERSION, readLog, type LogFault, type LogFile } from './log';
+
+export interface Verdicts {
+  /** By finding id. A verdict has lapsed if its `evidence` is not the finding's present hash. */
+  readonly inForce: ReadonlyMap<string, VerdictRecord>;
+  readonly faults: readonly LogFault[];
+}
+
+/** The result does not depend on the order of files or lines, nor on a line being repeated. */
+export function readVerdicts(files: readonly LogFile[]): Verdicts {
+  const logs = files.map((file) => readLog(file, recordSchema));
+  const records = logs.flatMap((log) => log.records);
+  const undone = new Set(
+    records.flatMap((record) => (record.type === 'undo' ? record.undoes : [])),
+  );
+  const standing = records
+    .filter((record) => record.type === 'verdict')
+    .filter((record) => !undone.has(record.id));
+  const replaced = new Set(standing.flatMap((record) => record.replaces ?? []));
+
+  const precedence = (a: VerdictRecord, b: VerdictRecord): number =>
+    AUTHORITY[a.by] - AUTHORITY[b.by] ||
+    Number(replaced.has(b.id)) - Number(replaced.has(a.id)) ||
+    Date.parse(a.at) - Date.parse(b.at) ||
+    (a.id > b.id ? 1 : -1);
+  const inForce = new Map<string, VerdictRecord>();
+  for (const record of standing) {
+    const rival = inForce.get(record.subject);
+    if (!rival || precedence(record, rival) > 0) inForce.set(record.subject, record);
+  }
+  return { inForce, faults: logs.flatMap((log) => log.faults) };
+}
+
+/** Pass `readVerdicts` the files in this folder for which `isLogFile` holds. */
+export function verdictsFolder(root: string): string {
+  return `${root}/${STORE_FOLDER}/verdicts`;
+}
+
+export type NewVerdict = Pick<
+  VerdictRecord,
+  'subject' | 'verdict' | 'by' | 'evidence' | 'rule' | 'model' | 'note'
+>;
+
+/** Each method returns the file that it wrote, once the record is on disk. */
+export interface VerdictWriter {
+  /** `previous` is the verdict now in force on the same subject, lapsed or not, if any. */
+  record(verdict: NewVerdict, previous: VerdictRecord | undefined): string;
+  undo(verdict: VerdictRecord, by: Author): string;
+}
+
+/** Make one for each project and run. It creates nothing until the first record. */
+export function createVerdictWriter(root: string): VerdictWriter {
+  const append = createAppender(verdictsFolder(root));
+  const write = (fields: object): string =>
+    append(
+      recordSchema.parse({
+        v: FORMAT_VERSION,
+        id: newId(),
+        at: new Date().toISOString(),
+        ...fields,
+      }),
+    );
+  return {
+    record: (verdict, previous) =>
+      write({
+        ...verdict,
+        type: 'verdict',
+        replaces: previous?.by === verdict.by ? previous.id : undefined,
+      }),
+    undo(verdict, by) {
+      if (AUTHORITY[by] < AUTHORITY[verdict.by]) {
+        throw new Error(`A verdict by "${verdict.by}" cannot be undone by "${by}".`);
+      }
+      return write({ type: 'undo', by, undoes: verdict.id });
+    },
+  };
+}
+
+const authorSchema = z.enum(['human', 'agent', 'label']);
+export type Author = z.infer<typeof authorSchema>;
+
+/** However late it comes, a program's verdict never overrules a person's. */
+const AUTHORITY: Readonly<Record<Author, number>> = { label: 0, agent: 1, human: 2 };
+
+const name = z.string().min(1);
+const head = <Type extends string>(type: Type) => ({
+  v: z.literal(FORMAT_VERSION),
+  type: z.literal(type),
+  id: name,
+  at: z.iso.datetime({ offset: true }),
+  by: authorSchema,
+});
+
+const verdictSchema = z.object({
+  ...head('verdict'),
+  /** The finding's id. */
+  subject: name,
+  verdict: z.enum(['agree', 'disagree', 'unclear']),
+  /** The hash of the finding's evidence when the verdict was given. */
+  evidence: name,
+  /** These two tell a reader of the diff what the id stands for. */
+  rule: z.string().optional(),
+  model: z.string().optional(),
+  note: z.string().optional(),
+  /** The verdict that its writer saw in force. It settles their order if clocks disagree. */
+  replaces: name.optional(),
+});
+export type VerdictRecord = Readonly<z.infer<typeof verdictSchema>>;
+
+const recordSchema = z.discriminatedUnion('type', [
+  verdictSchema,
+  z.object({ ...head('undo'), undoes: name }),
+]);

@@ -1,0 +1,226 @@
+import { isDeepStrictEqual } from 'node:util';
+import { typeText } from '../facts/data-types';
+import type { Site } from '../facts/evidence';
+import type { Parent, Summary } from '../facts/facts';
+import type { Node, NodeId } from '../project/node';
+import { openProject } from '../project/open';
+import type { Project, ProjectOptions } from '../project/project';
+import type { KnownColumns } from '../project/rendering';
+import { RULES } from '../rules/catalogue';
+import type { Rule } from '../rules/rule';
+import { Lines } from '../text/lines';
+import type { Place } from '../text/span';
+import { digestOf, renderedSpan, unreadDigest, type Digest } from './digest';
+import type { FileHost } from './disk-host';
+import { Graph } from './graph';
+import type { Step } from './memo';
+import { BLANK, declaredSummary, hasSql, readModel, type ReadModel } from './model';
+import { check, messageOf } from './raised';
+
+export type AnalysisOptions = Omit<ProjectOptions, 'columnsOf'> & {
+  /** Default: all. A baseline needs none. */
+  readonly rules?: readonly Rule[];
+};
+
+/** Plans are kept for about as many models as someone moves between. */
+const KEPT_MODELS = 6;
+
+/** One project, and what is known of each of its nodes. Everything is worked out on demand. */
+export class Analysis {
+  readonly project: Project;
+  readonly graph: Graph;
+  readonly lines: (file: string) => Lines;
+  private readonly digests: Step<NodeId, Digest>;
+  private readonly summaries: Step<NodeId, Summary | undefined>;
+  private readonly rules: (key: undefined) => readonly Rule[];
+  private readonly lastGood = new Map<NodeId, Summary>();
+  private readonly recent = new Map<
+    NodeId,
+    { readonly digest: Digest; readonly model: ReadModel }
+  >();
+
+  constructor(
+    root: string,
+    readonly host: FileHost,
+    readonly options: AnalysisOptions,
+  ) {
+    const columns = host.memo((id: NodeId) => knownColumns(this.summaries(id)), {
+      equal: isDeepStrictEqual,
+      reentered: () => undefined,
+    });
+    this.project = openProject(root, host, { ...options, columnsOf: columns });
+    this.graph = new Graph(this.project, host);
+    this.lines = host.memo(
+      (file: string) => new Lines(host.read(file)?.text ?? this.textInManifest(file)),
+    );
+    this.rules = host.memo(() => activeRules(options.rules ?? RULES, this.project), {
+      equal: isDeepStrictEqual,
+    });
+    this.digests = host.memo((id) => this.analyse(id), {
+      reentered: () => unreadDigest(undefined),
+    });
+    this.summaries = host.memo((id) => this.summarise(id), {
+      equal: isDeepStrictEqual,
+      reentered: () => undefined,
+    });
+  }
+
+  /** The models and snapshots that findings are reported on. */
+  checked(): Node[] {
+    return this.project.nodes().filter((node) => node.own && hasSql(node));
+  }
+
+  /** Whether a rule is run on the project's models. */
+  runs(rule: string): boolean {
+    return this.rules(undefined).some(({ name }) => name === rule);
+  }
+
+  digest(id: NodeId): Digest {
+    this.finish(id);
+    return this.digests(id);
+  }
+
+  /** What children see. For an unread node, it is what YAML says. */
+  summary(id: NodeId): Summary | undefined {
+    this.finish(id);
+    return this.summaries(id);
+  }
+
+  /** A node's plan and the facts of each part of it. */
+  model(id: NodeId): ReadModel | undefined {
+    const digest = this.digest(id);
+    const kept = this.recent.get(id);
+    if (kept?.digest === digest) return kept.model;
+    const node = digest.summary && this.project.node(id);
+    const model = node && readModel(node, this.project, this.parent);
+    if (!model || 'reason' in model) return undefined;
+    this.keep(id, digest, model);
+    return model;
+  }
+
+  /** Analyses what a node needs, one node a step, so that a caller can do other work between. */
+  *prepare(id: NodeId): Generator<void> {
+    for (const each of this.graph.parentsFirst(id, (node) => this.summaries.isCurrent(node))) {
+      this.summaries(each);
+      yield;
+    }
+  }
+
+  /** Where a site is now. For a part of the SQL that is gone, the start of its node. */
+  locate(site: Site): Place | undefined {
+    if (site.kind === 'yaml') return this.project.locate(site.at);
+    const node = this.project.node(site.node);
+    return (node && this.locateIn(node, site)) ?? this.placeOf(site.node);
+  }
+
+  /** The start of a node's definition. */
+  placeOf(id: NodeId): Place | undefined {
+    const node = this.project.node(id);
+    const at = node?.language === 'yaml' ? this.project.properties(id).at : undefined;
+    return (at && this.project.locate(at)) ?? (node && { file: node.file, start: 0, end: 0 });
+  }
+
+  readonly parent = (id: NodeId): Parent | undefined => {
+    const node = this.project.node(id);
+    const summary = node && this.summaries(id);
+    return (
+      summary && { label: node.label, raw: node.kind === 'source' || node.kind === 'seed', summary }
+    );
+  };
+
+  // Parents first and in a loop, so that a deep DAG does not become a deep recursion.
+  private finish(id: NodeId): void {
+    if (!this.summaries.isCurrent(id)) this.host.memos.untracked(() => [...this.prepare(id)]);
+  }
+
+  private analyse(id: NodeId): Digest {
+    const { project } = this;
+    const node = project.node(id);
+    if (!node || !hasSql(node)) return unreadDigest(undefined);
+    const cycle = this.graph.cycleThrough(id)?.flatMap((each) => project.node(each) ?? []);
+    if (cycle) {
+      const reason = `its refs form a cycle: ${[...cycle, node].map(({ label }) => label).join(' → ')}`;
+      const next = (cycle[1] ?? node).id;
+      const call = project
+        .render(id)
+        .branches?.[0].calls.find((each) => each.kind === 'reference' && each.node === next);
+      return { ...unreadDigest({ reason, span: call?.span }), cycle };
+    }
+    try {
+      const model = readModel(node, project, this.parent);
+      if (model === BLANK) return { ...unreadDigest(undefined), status: 'read' };
+      if ('reason' in model) return unreadDigest(model);
+      const rules = node.own ? this.rules(undefined) : [];
+      const digest = digestOf(
+        node,
+        model,
+        check(node, model, { rules, project, parents: this.parent, host: this.host }),
+      );
+      if (this.host.openFiles().includes(node.file)) this.keep(id, digest, model);
+      return digest;
+    } catch (error) {
+      const overflow = error instanceof RangeError && error.message.includes('call stack');
+      return unreadDigest({
+        reason: overflow ? 'the query is nested too deeply' : `internal error: ${messageOf(error)}`,
+      });
+    }
+  }
+
+  private summarise(id: NodeId): Summary | undefined {
+    const node = this.project.node(id);
+    if (!node) return undefined;
+    const summary = hasSql(node) ? this.digests(id).summary : undefined;
+    if (summary) this.lastGood.set(id, summary);
+    // Someone is still typing, so the children should not notice.
+    const kept = !summary && this.host.isOpen(node.file) ? this.lastGood.get(id) : undefined;
+    return summary ?? kept ?? declaredSummary(node, this.project);
+  }
+
+  private keep(id: NodeId, digest: Digest, model: ReadModel): void {
+    this.recent.delete(id);
+    this.recent.set(id, { digest, model });
+    const [oldest] = this.recent.keys();
+    if (this.recent.size > KEPT_MODELS && oldest !== undefined) this.recent.delete(oldest);
+  }
+
+  private locateIn(node: Node, site: Exclude<Site, { kind: 'yaml' }>): Place | undefined {
+    const branches = hasSql(node) ? this.project.render(node.id).branches : undefined;
+    if (site.kind === 'config') {
+      const calls = branches?.[0].calls.filter((call) => call.kind === 'config') ?? [];
+      const inSql = calls.map((call) => call.arguments.get(site.key)).findLast(Boolean);
+      const at = inSql ? undefined : this.project.configAt(node.id, site.key);
+      const span = inSql ?? calls[0]?.span;
+      return (
+        (at && this.project.locate(at)) ??
+        (span && { file: node.file, start: span.start, end: span.end })
+      );
+    }
+    const span = node.language === 'sql' ? renderedSpan(this.digest(node.id), site) : undefined;
+    const branch = branches?.find(({ name }) => name === site.branch);
+    return span && branch && { file: node.file, ...branch.map.toSource(span) };
+  }
+
+  private textInManifest(file: string): string {
+    const [node] = this.project.nodesIn(file);
+    return (node && this.project.text(node.id)) ?? '';
+  }
+}
+
+function knownColumns(summary: Summary | undefined): KnownColumns | undefined {
+  if (!summary) return undefined;
+  const columns = summary.columns.map(({ name, type }) => ({
+    name,
+    ...(type && { dataType: typeText(type) }),
+  }));
+  return { columns, complete: !summary.open };
+}
+
+function activeRules(rules: readonly Rule[], project: Project): readonly Rule[] {
+  if (rules.length === 0) return rules;
+  const settings = project.settings().rules;
+  return rules.filter(({ name, severity }) => {
+    const setting = settings[name];
+    if (setting?.severity === 'off') return severity !== 'off' && setting.select !== undefined;
+    return severity !== 'off' || setting?.severity !== undefined;
+  });
+}

@@ -1,0 +1,162 @@
+import { createHash } from 'node:crypto';
+import type { Site } from '../facts/evidence';
+import type { Node, NodeId } from '../project/node';
+import { RULES } from '../rules/catalogue';
+import { directiveIn, silencer, type Directive } from '../rules/noqa';
+import type { Severity } from '../rules/rule';
+import type { VerdictRecord } from '../store/verdicts';
+import type { Place } from '../text/span';
+import type { Analysis } from './analysis';
+import type { Step } from './memo';
+import type { Raised } from './raised';
+import { staleSuppressions, type Audit } from './stale-suppressions';
+import { Verdicts } from './verdicts';
+import { hasExpired } from './waivers';
+
+export interface Finding {
+  /** Survives reformatting and moved lines. */
+  readonly id: string;
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly node: Node;
+  readonly place: Place;
+  readonly message: string;
+  readonly related: readonly { readonly place: Place; readonly message: string }[];
+  /** A hash of what it rests on. A verdict lapses when this changes. */
+  readonly evidence: string;
+  /** As the rule gave them. `fixesOf` gives those that can be made. */
+  readonly fixes?: Raised['fixes'];
+  readonly verdict?: VerdictRecord | undefined;
+  readonly suppressedBy?: Suppression | undefined;
+}
+
+export interface Suppression {
+  readonly kind: 'noqa' | 'waiver' | 'verdict';
+  readonly reason?: string | undefined;
+}
+
+/** Each node's findings, with the project's severities, suppressions and verdicts applied. */
+export class Findings {
+  readonly verdicts: Verdicts;
+  readonly of: Step<NodeId, readonly Finding[]>;
+  private readonly selected: (selector: string) => ReadonlySet<NodeId>;
+  private readonly yamlDirectives: (file: string) => readonly Directive[];
+
+  constructor(readonly analysis: Analysis) {
+    const { host, project } = analysis;
+    this.verdicts = new Verdicts(project.root, host);
+    this.selected = host.memo((selector: string) => {
+      const picked = project.select(selector);
+      return 'nodes' in picked ? picked.nodes : new Set<NodeId>();
+    });
+    this.yamlDirectives = host.memo((file: string) =>
+      directivesInYaml(host.read(file)?.text ?? ''),
+    );
+    const found = host.memo((id: NodeId) => {
+      const node = project.node(id);
+      return node ? this.settle(node, analysis.digest(id).raised) : [];
+    });
+    const audit: Audit = {
+      analysis,
+      found,
+      ran: (rule, node) =>
+        analysis.runs(rule) && this.severityOf({ rule, severity: 'info' }, node) !== 'off',
+      directivesInYaml: this.yamlDirectives,
+    };
+    this.of = host.memo((id) => {
+      const node = project.node(id);
+      const stale = node ? this.settle(node, staleSuppressions(node, audit)) : [];
+      return stale.length === 0 ? found(id) : [...found(id), ...stale].sort(byPlace);
+    });
+  }
+
+  /** Turns what was raised about a node into findings, in the order of their places. */
+  settle(node: Node, raised: readonly Raised[]): Finding[] {
+    const locate = (at: Place | Site) => ('kind' in at ? this.analysis.locate(at) : at);
+    const located = raised
+      .flatMap((each) => {
+        const place = locate(each.at);
+        const severity = this.severityOf(each, node);
+        return place && severity !== 'off' ? [{ ...each, place, severity }] : [];
+      })
+      .sort(byPlace);
+    const seen = new Map<string, number>();
+    return located.map(({ rule, severity, place, message, about, ...rest }): Finding => {
+      const identity = [rule, node.label, ...about].join('\n').toLowerCase();
+      seen.set(identity, (seen.get(identity) ?? 0) + 1);
+      const [id, evidence] = [hash(`${identity}\n${seen.get(identity) ?? 0}`), hash(rest.evidence)];
+      const related = rest.related.flatMap((each) => {
+        const at = locate(each.at);
+        return at ? [{ place: at, message: each.message }] : [];
+      });
+      const verdict = this.verdicts.on({ id, evidence });
+      const finding = { id, rule, severity, node, place, message, related, evidence, verdict };
+      return { ...finding, fixes: rest.fixes, suppressedBy: this.suppressionOf(finding) };
+    });
+  }
+
+  /** A finding that was raised earlier, under the verdict that is now in force. */
+  rejudged(finding: Finding): Finding {
+    const verdict = this.verdicts.on(finding);
+    const silenced = finding.suppressedBy?.kind === 'verdict' ? undefined : finding.suppressedBy;
+    return { ...finding, verdict, suppressedBy: silenced ?? dismissalBy(verdict) };
+  }
+
+  /** The `noqa` comments of the file that a finding is in. */
+  directivesAround({ node, place }: Finding): readonly Directive[] {
+    const inSql = place.file === node.file && node.language === 'sql';
+    return inSql ? this.analysis.digest(node.id).directives : this.yamlDirectives(place.file);
+  }
+
+  private severityOf(
+    { rule, severity }: Pick<Raised, 'rule' | 'severity'>,
+    node: Node,
+  ): Severity | 'off' {
+    const setting = this.analysis.project.settings().rules[rule];
+    const applies = setting?.select === undefined || this.selected(setting.select).has(node.id);
+    if (setting?.severity !== undefined && applies) return setting.severity;
+    return RULES.find(({ name }) => name === rule)?.severity === 'off' ? 'off' : severity;
+  }
+
+  private suppressionOf(finding: Finding): Suppression | undefined {
+    const { rule, node, place, verdict } = finding;
+    const directives = this.directivesAround(finding);
+    if (directives.length > 0) {
+      const lines = this.analysis.lines(place.file);
+      const range = { rule, first: lines.lineAt(place.start), last: lines.lineAt(place.end) };
+      const directive = silencer(directives, range, (offset) => lines.lineAt(offset));
+      if (directive) return { kind: 'noqa', reason: directive.reason };
+    }
+    const { project, options } = this.analysis;
+    const waiver = project
+      .settings()
+      .waivers.find(
+        (each) =>
+          each.rule === rule &&
+          project.nodesNamed(each.model).some(({ id }) => id === node.id) &&
+          !hasExpired(each, options.now),
+      );
+    if (waiver) return { kind: 'waiver', reason: waiver.reason };
+    return dismissalBy(verdict);
+  }
+}
+
+function byPlace({ place: a }: { place: Place }, { place: b }: { place: Place }): number {
+  return a.file.localeCompare(b.file) || a.start - b.start;
+}
+
+function directivesInYaml(text: string): Directive[] {
+  if (!/noqa/i.test(text)) return [];
+  return [...text.matchAll(/(?<=^|\s)#.*noqa.*/gim)].flatMap(
+    (comment) => directiveIn(comment[0], comment.index) ?? [],
+  );
+}
+
+function hash(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 12);
+}
+
+function dismissalBy(verdict: VerdictRecord | undefined): Suppression | undefined {
+  const dismisses = verdict?.verdict === 'disagree' && verdict.by === 'human';
+  return dismisses ? { kind: 'verdict', reason: verdict.note } : undefined;
+}

@@ -1,0 +1,71 @@
+import type { Node } from '../project/node';
+import type { Dialect } from '../sql/dialects';
+import { tokenize } from '../sql/tokenize';
+import { applied, overlap, type FileFix } from '../text/edit';
+import type { Analysis } from './analysis';
+import type { Finding, Findings } from './findings';
+import type { RaisedFix } from './raised';
+import { templateEdits } from './template-edits';
+
+/** The fixes that were tried on the model and cleared the finding. Each costs an analysis of it. */
+export function fixesOf({ id, node }: Finding, findings: Findings): FileFix[] {
+  const { analysis } = findings;
+  // The editor may show a finding that is older than the text.
+  const finding = findings.of(node.id).find((each) => each.id === id);
+  return (finding?.fixes ?? []).flatMap((fix) => {
+    if ('file' in fix) return keepsSql(fix, node, analysis) ? fix : [];
+    return (finding && node.language === 'sql' && tried(fix, finding, findings)) || [];
+  });
+}
+
+/** What a node's SQL says on each branch, apart from its layout and comments. */
+export function renderedWords({ id }: Node, { project }: Analysis): string {
+  const branches = project.render(id).branches ?? [];
+  return branches.map(({ text }) => wordsOf(text, project.engine().dialect)).join('\n');
+}
+
+function wordsOf(sql: string, dialect: Dialect): string {
+  return JSON.stringify(tokenize(sql, dialect).map(({ kind, text }) => [kind, text]));
+}
+
+function keepsSql({ file, edits }: FileFix, node: Node, analysis: Analysis): boolean {
+  if (file !== node.file) return true;
+  const words = () => renderedWords(node, analysis);
+  return words() === analysis.host.trying(file, applied(analysis.lines(file).text, edits), words);
+}
+
+function tried(fix: RaisedFix, { node, rule }: Finding, findings: Findings): FileFix | undefined {
+  const { analysis } = findings;
+  const { dialect } = analysis.project.engine();
+  const branch = () =>
+    analysis.project.render(node.id).branches?.find(({ name }) => name === fix.branch);
+  const rendered = branch();
+  const lines = analysis.lines(node.file);
+  if (!rendered || overlap(fix.edits.map(({ span }) => span))) return undefined;
+  const edits = templateEdits(fix.edits, { lines, rendered, dialect });
+  if (!edits) return undefined;
+
+  const sql = applied(
+    rendered.text,
+    fix.edits.map(({ span: { start, end }, parts }) => ({
+      start,
+      end,
+      text: parts
+        .map((part) =>
+          typeof part === 'string' ? part : rendered.text.slice(part.start, part.end),
+        )
+        .join(''),
+    })),
+  );
+  const count = () => findings.of(node.id).filter((each) => each.rule === rule).length;
+  const before = { count: count(), status: analysis.digest(node.id).status };
+  const works = analysis.host.trying(
+    node.file,
+    applied(lines.text, edits),
+    () =>
+      wordsOf(branch()?.text ?? '', dialect) === wordsOf(sql, dialect) &&
+      ['read', before.status].includes(analysis.digest(node.id).status) &&
+      count() < before.count,
+  );
+  return works ? { title: fix.title, file: node.file, edits } : undefined;
+}

@@ -1,0 +1,14 @@
+import os from 'node:os';
+import type { AnalysisOptions } from './analysis';
+import { canonicalPath } from './disk';
+
+/** What every front end takes from the machine that it runs on. */
+export function machineOptions(): Pick<AnalysisOptions, 'now' | 'profilesFolder'> {
+  const profilesFolder = canonicalPath(process.env.DBT_PROFILES_DIR ?? `${os.homedir()}/.dbt`);
+  return { now: Date.now(), profilesFolder };
+}
+
+export function cacheFolder(): string {
+  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  return canonicalPath(`${XDG_CACHE_HOME ?? LOCALAPPDATA ?? `${os.homedir()}/.cache`}/grainline`);
+}
