@@ -1,0 +1,137 @@
+import { SCHEMA_VERSION } from '../../../shared/src/report';
+import { ancestryOf, resolveDomain } from '../project/domain-types';
+import type { DeclaredDomain, YamlPath } from '../project/node';
+import { RULE_TEXTS } from '../rules/catalogue';
+import type { Analysis } from '../workspace/analysis';
+import { relativePath } from '../workspace/inventory';
+import { hasExpired, settingsFileOf } from '../workspace/waivers';
+import { openFromFlags, type ProjectFlags } from './open';
+import { table } from './table';
+import { colour, print, printable, printJson } from './terminal';
+
+const DEFAULT = 'default';
+
+export function runConfig(dir: string | undefined, flags: ProjectFlags): void {
+  const config = configOf(openFromFlags(dir, flags).analysis);
+  if (flags.format === 'json') printJson({ schemaVersion: SCHEMA_VERSION, ...config });
+  else print(configText(config));
+}
+
+/** The settings in force. Each `from` is a flag, a file with its line where known, or "default". */
+function configOf(analysis: Analysis) {
+  const { project, options } = analysis;
+  const settings = project.settings();
+  const file = settingsFileOf(project);
+  const origin = (at: YamlPath) => {
+    const name = relativePath(analysis, at.file);
+    if (!/\.ya?ml$/.test(name)) return name;
+    const place = project.locate(at, 'key');
+    return place?.end ? `${name}:${analysis.lines(at.file).lineAt(place.start) + 1}` : DEFAULT;
+  };
+  const from = (...path: YamlPath['path']) => origin({ file, path });
+  const engine = project.engine();
+  const target = project.target();
+  const stated = options.dialect === undefined && settings.dialect !== undefined;
+  return {
+    dialect: {
+      value: engine.dialect.name,
+      from: stated ? from('dialect') : (engine.from ?? DEFAULT),
+    },
+    target: { value: target.name, from: target.from ?? DEFAULT },
+    failOn: { value: settings.fail_on, from: from('fail_on') },
+    rules: RULE_TEXTS.map(({ name, severity }) => {
+      const setting = settings.rules[name];
+      return setting?.severity === undefined
+        ? { name, severity, default: severity, from: DEFAULT }
+        : {
+            name,
+            severity: setting.severity,
+            select: setting.select,
+            default: severity,
+            from: from('rules', name),
+          };
+    }),
+    waivers: settings.waivers.map((waiver, index) => ({
+      ...waiver,
+      expired: hasExpired(waiver, options.now),
+      from: from('waivers', index),
+    })),
+    types: Object.keys(settings.types).map((name) => ({
+      name,
+      refines: ancestryOf(name, settings.types).slice(1),
+      fields: fieldsOf(resolveDomain({ type: name, fields: {} }, settings.types)),
+      from: from('types', name),
+    })),
+    columns: project
+      .nodesWithSettings()
+      .flatMap(({ id, label }) =>
+        (project.properties(id).settings?.columns ?? []).flatMap(({ name, type, domain, at }) =>
+          type === undefined
+            ? []
+            : { model: label, column: name, type, fields: fieldsOf(domain), from: origin(at) },
+        ),
+      ),
+  };
+}
+
+/** A field that is given no value is null. */
+function fieldsOf(domain: DeclaredDomain | undefined) {
+  return Object.fromEntries((domain?.fields ?? []).map(({ name, given }) => [name, given ?? null]));
+}
+
+function configText(config: ReturnType<typeof configOf>): string[] {
+  const { dialect, target, failOn, rules, waivers, types, columns } = config;
+  const section = (heading: string, rows: readonly (readonly string[])[]) =>
+    rows.length === 0
+      ? []
+      : ['', colour.bold(heading), ...table(rows.map((row) => row.map(printable)))];
+  const fieldsText = (fields: ReturnType<typeof fieldsOf>) =>
+    Object.entries(fields).map(([name, given]) => {
+      if (given === null) return name;
+      return typeof given === 'object' ? `${name} in ${given.column}` : `${name} ${String(given)}`;
+    });
+  return [
+    ...section(
+      'Settings',
+      Object.entries({ dialect, target, fail_on: failOn }).map(([name, each]) => [
+        name,
+        each.value,
+        each.from,
+      ]),
+    ),
+    ...section(
+      'Rules',
+      rules.map((rule) => [
+        rule.name,
+        rule.severity,
+        rule.select ? `${rule.from}, for ${rule.select}; elsewhere ${rule.default}` : rule.from,
+      ]),
+    ),
+    ...section(
+      'Waivers',
+      waivers.map(({ model, rule, until, expired, from, reason }) => [
+        model,
+        rule,
+        until === undefined ? 'no end' : `${expired ? 'ended' : 'until'} ${until}`,
+        from,
+        reason,
+      ]),
+    ),
+    ...section(
+      'Types',
+      types.map(({ name, refines, fields, from }) => [
+        name,
+        [...refines.slice(0, 1).map((each) => `refines ${each}`), ...fieldsText(fields)].join(', '),
+        from,
+      ]),
+    ),
+    ...section(
+      'Typed columns',
+      columns.map(({ model, column, type, fields, from }) => [
+        `${model}.${column}`,
+        [type, ...fieldsText(fields)].join(', '),
+        from,
+      ]),
+    ),
+  ].slice(1);
+}

@@ -1,0 +1,4 @@
+export const EXIT = { done: 0, gated: 1, refused: 2 } as const;
+
+/** Bad usage or configuration: the command stops with this message and no stack trace. */
+export class Refusal extends Error {}

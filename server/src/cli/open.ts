@@ -1,0 +1,117 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { CORE_SCHEMA, load } from 'js-yaml';
+import { findProjects, projectAround } from '../project/discover';
+import type { DataMap, Fault, Node } from '../project/node';
+import { DIALECT_NAMES, dialectOf } from '../sql/dialects';
+import { Analysis } from '../workspace/analysis';
+import { coverageOf, type Coverage } from '../workspace/coverage';
+import { settingsFaults } from '../workspace/settings-faults';
+import { canonicalPath } from '../workspace/disk';
+import { createDiskHost, type FileHost } from '../workspace/disk-host';
+import { relativePath } from '../workspace/inventory';
+import { machineOptions } from '../workspace/options';
+import { messageOf } from '../workspace/raised';
+import { Refusal } from './exit';
+import { warn } from './terminal';
+
+/** The flags of every command that reads a project. */
+export interface ProjectFlags {
+  readonly select?: string;
+  readonly dialect?: string;
+  readonly target?: string;
+  readonly vars?: string;
+  readonly manifest?: string;
+  readonly format: string;
+}
+
+export interface Opened {
+  readonly analysis: Analysis;
+  /** The selected models and snapshots. */
+  readonly nodes: readonly Node[];
+}
+
+export function openFromFlags(dir: string | undefined, flags: ProjectFlags): Opened {
+  if (flags.dialect !== undefined && !dialectOf(flags.dialect)) {
+    throw new Refusal(`--dialect: "${flags.dialect}" is not one of ${DIALECT_NAMES.join(', ')}.`);
+  }
+  const host = createDiskHost();
+  const manifest = flags.manifest === undefined ? undefined : canonicalPath(flags.manifest);
+  const analysis = new Analysis(rootOf(dir, manifest, host), host, {
+    ...machineOptions(),
+    dialect: flags.dialect,
+    target: flags.target,
+    vars: flags.vars === undefined ? undefined : parseVars(flags.vars),
+    manifest,
+  });
+  const fatal = analysis.project.fatalFault();
+  const faults = fatal ? [fatal] : settingsFaults(analysis);
+  if (faults.length > 0)
+    throw new Refusal(faults.map((fault) => faultText(analysis, fault)).join('\n'));
+
+  const all = analysis.checked();
+  if (!all.some(({ kind }) => kind === 'model'))
+    throw new Refusal(`${analysis.project.root} has no enabled SQL model.`);
+  if (flags.select === undefined) return { analysis, nodes: all };
+  const picked = analysis.project.select(flags.select);
+  if ('error' in picked) throw new Refusal(`--select: ${picked.error}`);
+  const nodes = all.filter(({ id }) => picked.nodes.has(id));
+  if (nodes.length === 0) throw new Refusal(`--select: "${flags.select}" picks no SQL model.`);
+  return { analysis, nodes };
+}
+
+/** Analyses the nodes. An empty report on a project that could not be read would look clean. */
+export function requireCoverage({ analysis, nodes }: Opened): Coverage {
+  const coverage = coverageOf(analysis, nodes);
+  // A snapshot that could be read does not make up for the models.
+  const models = nodes.filter(({ kind }) => kind === 'model');
+  const judged = models.length > 0 ? models : nodes;
+  const first = coverage.gaps.find(({ file }) => file === judged[0]?.file);
+  if (first && judged.every(({ id }) => analysis.digest(id).status === 'unread')) {
+    throw new Refusal(
+      `no model could be read. ${faultText(analysis, { ...first, message: first.reason })}`,
+    );
+  }
+  return coverage;
+}
+
+/** For commands with no list of gaps: a broken YAML, seed or macro file takes facts with it. */
+export function warnOfBrokenFiles(analysis: Analysis): void {
+  for (const fault of analysis.project.faults()) warn(faultText(analysis, fault));
+}
+
+/** "models/a.sql:3:7: what is wrong". */
+export function faultText(analysis: Analysis, { file, span, message }: Fault): string {
+  const at = span && analysis.lines(file).positionAt(span.start);
+  return `${relativePath(analysis, file) || '.'}${at ? `:${at.line + 1}:${at.character + 1}` : ''}: ${message}`;
+}
+
+function rootOf(dir: string | undefined, manifest: string | undefined, host: FileHost): string {
+  const folder = canonicalPath(dir ?? '.');
+  if (!fs.existsSync(folder)) throw new Refusal(`${dir ?? folder} does not exist.`);
+  if (manifest !== undefined) {
+    return dir === undefined
+      ? (projectAround(path.posix.dirname(manifest), host) ?? folder)
+      : folder;
+  }
+  const around = projectAround(folder, host);
+  const [only, ...others] = around === undefined ? findProjects([folder], host) : [around];
+  if (only === undefined)
+    throw new Refusal(`no dbt_project.yml in ${folder}, above it or below it.`);
+  if (others.length === 0) return only;
+  const names = [only, ...others].map((root) => `  ${path.relative('.', root)}`);
+  throw new Refusal(`${folder} holds several dbt projects. Name one:\n${names.join('\n')}`);
+}
+
+function parseVars(text: string): DataMap {
+  let vars: unknown;
+  try {
+    vars = load(text, { schema: CORE_SCHEMA });
+  } catch (error) {
+    throw new Refusal(`--vars is not valid YAML: ${messageOf(error).split('\n')[0] ?? ''}`);
+  }
+  if (typeof vars !== 'object' || vars === null || Array.isArray(vars)) {
+    throw new Refusal(`--vars must be a mapping, such as '{region: eu}'.`);
+  }
+  return vars as DataMap;
+}

@@ -1,0 +1,111 @@
+import {
+  CodeActionKind,
+  type ClientCapabilities,
+  type CodeAction,
+  type CodeActionParams,
+  type Connection,
+  type ServerCapabilities,
+  type TextEdit,
+} from 'vscode-languageserver';
+import * as z from 'zod';
+import { SUPPRESSION_RULES } from '../rules/suppression/theme';
+import { applied, type FileFix } from '../text/edit';
+import { Lines } from '../text/lines';
+import type { Finding, Findings } from '../workspace/findings';
+import { fixesOf } from '../workspace/fixes';
+import { silencingFile, silencingLine, waiving } from '../workspace/suppress';
+import { settingsFileOf } from '../workspace/waivers';
+import { diagnosticOf } from './diagnostics';
+import { rangeOf } from './ranges';
+import type { Session } from './session';
+import { fileOf, uriOf } from './uris';
+
+/** Follows a waiver's edit: opens `grainline.yml` with the placeholder reason selected. */
+const ASK_FOR_REASON = 'grainline.askForReason';
+
+export const ACTION_CAPABILITIES: ServerCapabilities = {
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  executeCommandProvider: { commands: [ASK_FOR_REASON] },
+};
+
+const position = z.object({ line: z.int(), character: z.int() });
+const reasonArguments = z.tuple([z.string(), z.object({ start: position, end: position })]);
+
+export function registerCommands(connection: Connection, session: () => Session): void {
+  connection.onExecuteCommand(async ({ arguments: sent }) => {
+    const [uri, selection] = reasonArguments.parse(sent);
+    const isSettings = session()
+      .workspace.projects()
+      .some(({ analysis }) => settingsFileOf(analysis.project) === fileOf(uri));
+    if (isSettings) await connection.window.showDocument({ uri, selection, takeFocus: true });
+    return null;
+  });
+}
+
+/** Every fix comes before any way to silence a finding. */
+export function codeActions(
+  session: Session,
+  { textDocument: { uri }, range, context }: CodeActionParams,
+  client: ClientCapabilities,
+): CodeAction[] {
+  const file = fileOf(uri);
+  const wanted = context.only?.some((kind) => CodeActionKind.QuickFix.startsWith(kind)) ?? true;
+  if (file === undefined || !wanted) return [];
+  session.catchUp(file);
+  const offers = session.publisher.board.in(file).flatMap((posted) => {
+    const { finding, analysis, listed, span, lines } = posted;
+    const touched =
+      span.start <= lines.offsetAt(range.end) && lines.offsetAt(range.start) <= span.end;
+    const project = session.workspace.projects().find((each) => each.analysis === analysis);
+    if (!touched || finding.suppressedBy || !project) return [];
+    const { findings } = project;
+    const action = (fix: FileFix): CodeAction => ({
+      title: fix.title,
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [diagnosticOf(listed)],
+      edit: { changes: { [fix.file === file ? uri : uriOf(fix.file)]: textEdits(fix, findings) } },
+    });
+    const fixes = fixesOf(finding, findings).map(action);
+    if (SUPPRESSION_RULES.some(({ name }) => name === finding.rule)) return { fixes, others: [] };
+    const comments = [silencingLine(finding, findings), silencingFile(finding, findings)];
+    const others = [
+      ...comments.filter((fix) => fix !== undefined).map(action),
+      ...waiverAction(finding, findings, client, action),
+    ];
+    return { fixes, others };
+  });
+  const all = [...offers.flatMap(({ fixes }) => fixes), ...offers.flatMap(({ others }) => others)];
+  // Two findings of one rule share their waiver, and often their comment.
+  return [...new Map(all.map((each) => [JSON.stringify([each.title, each.edit]), each])).values()];
+}
+
+function waiverAction(
+  finding: Finding,
+  findings: Findings,
+  { workspace, window }: ClientCapabilities,
+  action: (fix: FileFix) => CodeAction,
+): CodeAction[] {
+  const fix = waiving(finding, findings);
+  const canCreate = workspace?.workspaceEdit?.resourceOperations?.includes('create');
+  if (!fix || (fix.creates && !canCreate)) return [];
+  const uri = uriOf(fix.file);
+  const after = new Lines(applied(findings.analysis.lines(fix.file).text, fix.edits));
+  const offered = action(fix);
+  if (fix.creates) {
+    const written = { textDocument: { uri, version: null }, edits: textEdits(fix, findings) };
+    offered.edit = { documentChanges: [{ kind: 'create', uri }, written] };
+  }
+  if (window?.showDocument?.support) {
+    const selection = rangeOf(after, fix.placeholder);
+    offered.command = {
+      title: 'Give the reason',
+      command: ASK_FOR_REASON,
+      arguments: [uri, selection],
+    };
+  }
+  return [offered];
+}
+
+function textEdits({ file, edits }: FileFix, { analysis }: Findings): TextEdit[] {
+  return edits.map((edit) => ({ range: rangeOf(analysis.lines(file), edit), newText: edit.text }));
+}

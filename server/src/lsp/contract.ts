@@ -1,0 +1,125 @@
+import type { Connection } from 'vscode-languageserver';
+import type {
+  Contract,
+  ContractColumn,
+  ContractKey,
+  Lineage,
+  LineageParams,
+} from '../../../shared/src/protocol';
+import { typeText } from '../facts/data-types';
+import type { Proof } from '../facts/evidence';
+import type { Nullability, SummaryColumn } from '../facts/facts';
+import { keysOfSummary, type Key } from '../facts/keys';
+import { verdictOf } from '../facts/nullability';
+import type { Node } from '../project/node';
+import type { Place } from '../text/span';
+import type { Analysis } from '../workspace/analysis';
+import { columnGraph } from '../workspace/column-graph';
+import { descriptionOf } from '../workspace/descriptions';
+import { columnOf, placeOfColumn, provenanceOf } from '../workspace/lineage';
+import { hasSql } from '../workspace/model';
+import { locationOf } from './ranges';
+import { answer } from './requests';
+import type { Session } from './session';
+import { fileOf, uriOf } from './uris';
+
+/** More than this cannot be followed by eye in a sidebar. */
+const MAX_LINEAGE_NODES = 60;
+
+export function registerContract(connection: Connection, session: () => Session): void {
+  answer(connection, 'contract', ({ uri }) => {
+    const model = modelAt(session(), uri);
+    return model ? contractOf(model.analysis, model.node, uri) : null;
+  });
+  answer(connection, 'lineage', (params) => lineageOf(session(), params));
+}
+
+function modelAt({ workspace }: Session, uri: string) {
+  return workspace.nodesIn(fileOf(uri) ?? '').find(({ node }) => hasSql(node));
+}
+
+function contractOf(analysis: Analysis, node: Node, uri: string): Contract {
+  const { project, graph } = analysis;
+  const { status, gap } = analysis.digest(node.id);
+  const summary = analysis.summary(node.id);
+  return {
+    name: node.label,
+    uri,
+    description: project.properties(node.id).description,
+    status,
+    reason: gap?.reason,
+    keys: summary ? keysOfSummary(summary).map((key) => contractKey(analysis, key)) : [],
+    columns: summary?.columns.map((column) => contractColumn(analysis, node, column)) ?? [],
+    columnsComplete: summary?.open === false,
+    parents: project
+      .parents(node.id)
+      .flatMap((id) => project.node(id) ?? [])
+      .map(({ label, file }) => ({ name: label, uri: uriOf(file) })),
+    downstream: graph.descendants(node.id).length,
+  };
+}
+
+function contractKey(
+  analysis: Analysis,
+  { columns, ignoresNulls, proof }: Key<SummaryColumn>,
+): ContractKey {
+  const [first] = proof.steps;
+  return {
+    columns: columns.map(({ name }) => name),
+    origin: proof.origin,
+    ignoresNulls,
+    why: sentenceOf(proof) ?? 'It follows from the SQL.',
+    location: located(analysis, first && analysis.locate(first.site)),
+  };
+}
+
+function contractColumn(analysis: Analysis, node: Node, column: SummaryColumn): ContractColumn {
+  const { name, nullability, type } = column;
+  const own = { node: node.id, relation: node.label, column: name };
+  return {
+    name,
+    provenance: provenanceOf(column),
+    nullable: verdictOf(nullability),
+    nullableCause: nullText(nullability),
+    type: type && typeText(type),
+    description: descriptionOf(analysis, own)?.text,
+    location: located(analysis, placeOfColumn(analysis, own)),
+  };
+}
+
+function lineageOf(session: Session, { uri, column }: LineageParams): Lineage | null {
+  const model = modelAt(session, uri);
+  if (!model) return null;
+  const { analysis, node } = model;
+  const asked = { node: node.id, relation: node.label, column };
+  const found = columnOf(analysis, asked);
+  if (!found) return null;
+  const graph = columnGraph(analysis, { ...asked, column: found.name }, MAX_LINEAGE_NODES);
+  const nodes = graph.nodes.map(({ id, name, side }) => {
+    const owner = name.node === undefined ? undefined : analysis.project.node(name.node);
+    const listed = owner && hasSql(owner) ? columnOf(analysis, name) : undefined;
+    return {
+      id,
+      model: name.relation,
+      column: name.column,
+      side,
+      provenance: listed && provenanceOf(listed),
+      location: located(analysis, placeOfColumn(analysis, name)),
+    };
+  });
+  return { nodes, edges: [...graph.edges], truncated: graph.truncated };
+}
+
+function nullText({ causes: [cause], otherwiseNever }: Nullability): string | undefined {
+  if (cause) return `Can be NULL because of ${cause.says}.`;
+  return otherwiseNever && sentenceOf(otherwiseNever);
+}
+
+function sentenceOf({ steps }: Proof): string | undefined {
+  const text = [...new Set(steps.map(({ says }) => says))].join('; ');
+  return text === '' ? undefined : `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+}
+
+function located(analysis: Analysis, place: Place | undefined) {
+  return place && locationOf(analysis, place);
+}

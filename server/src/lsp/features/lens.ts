@@ -1,0 +1,37 @@
+import type { CodeLens } from 'vscode-languageserver';
+import { CLIENT_COMMANDS } from '../../../../shared/src/protocol';
+import { grainsOfNode } from '../../workspace/meaning/grain';
+import type { OpenNode } from '../../workspace/workspace';
+import { counted, gapText, grainLabel } from './wording';
+
+const TOP = { line: 0, character: 0 };
+
+/**
+ * `settled`: the whole project has been read, so counting readers is cheap. `named`: the file holds
+ * several snapshots.
+ */
+export function modelLens(
+  { analysis, node }: OpenNode,
+  uri: string,
+  { settled, named }: { settled: boolean; named: boolean },
+): CodeLens {
+  const { status, gap } = analysis.digest(node.id);
+  const problem = gap && gapText(analysis, node.file, gap);
+  const parts = named ? [node.label] : [];
+  if (status === 'unread') parts.push(`cannot be read${problem ? ` (${problem})` : ''}`);
+  else {
+    const [grain] = grainsOfNode(analysis, node.id);
+    parts.push(grain ? grainLabel(grain) : 'no key is known');
+    if (problem) parts.push(`read around a hole (${problem})`);
+  }
+  if (settled) {
+    const count = analysis.graph.descendants(node.id).length;
+    parts.push(count === 0 ? 'no models downstream' : `${counted(count, 'model')} downstream`);
+  }
+  // VS Code draws `$(name)` in a title as an icon.
+  const title = parts.join(' · ').replaceAll('$(', '$ (');
+  return {
+    range: { start: TOP, end: TOP },
+    command: { title, command: CLIENT_COMMANDS.showContract, arguments: [uri] },
+  };
+}

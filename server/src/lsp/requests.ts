@@ -1,0 +1,32 @@
+import { ErrorCodes, LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver';
+import * as z from 'zod';
+import {
+  REQUESTS,
+  type ParamsOf,
+  type RequestName,
+  type ResultOf,
+} from '../../../shared/src/protocol';
+import { messageOf } from '../workspace/raised';
+
+/** Answers one of Grainline's own requests, once its parameters are known to be sound. */
+export function answer<Name extends RequestName>(
+  connection: Connection,
+  name: Name,
+  handler: (params: ParamsOf<Name>) => ResultOf<Name>,
+): void {
+  const { method, params: schema } = REQUESTS[name];
+  connection.onRequest(method, (params: unknown) => {
+    // A client that sends no parameters leaves a cancellation token, or nothing, in their place.
+    const parsed = schema.safeParse(params ?? {});
+    if (!parsed.success)
+      return new ResponseError(
+        ErrorCodes.InvalidParams,
+        `${method}: ${z.prettifyError(parsed.error)}`,
+      );
+    try {
+      return handler(parsed.data as ParamsOf<Name>);
+    } catch (error) {
+      return new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
+    }
+  });
+}

@@ -1,0 +1,115 @@
+import type { Stats } from 'node:fs';
+import path from 'node:path';
+import { watch, type FSWatcher } from 'chokidar';
+import { STORE_FOLDER } from '../store/appender';
+import { canonicalPath, isWithin } from '../workspace/disk';
+
+export interface Watched {
+  /** The editor's folders, where a project may appear. */
+  readonly workspace: readonly string[];
+  /** The folders that projects read. */
+  readonly projects: readonly string[];
+  readonly git: readonly string[];
+}
+
+export interface DiskListener {
+  changed(files: ReadonlySet<string>, folders: ReadonlySet<string>): void;
+  failed(error: unknown): void;
+}
+
+/** A burst of writes, as from a checkout or `dbt deps`, is told as one. */
+const QUIET_MS = 40;
+const MAX_WAIT_MS = 1000;
+/** How deep a new project is looked for. Watching all of a large repository costs too much. */
+const PROJECT_DEPTH = 3;
+
+const READ =
+  /(?:\.(?:sql|ya?ml|csv|md|py|jinja2?|j2|jsonl|toml|txt)|\/\.dbtignore|\/\.sqlfluff|\/(?:manifest|catalog)\.json)$/;
+const UNREAD_FOLDER = /\/(?:node_modules|__pycache__|site-packages|target\/(?:compiled|run))$/;
+
+/** Watches the disk, so that the server works with clients that do not. */
+export class Watcher {
+  private watchers: FSWatcher[] = [];
+  private watched = '';
+  private files = new Set<string>();
+  private folders = new Set<string>();
+  private timer: NodeJS.Timeout | undefined;
+  private since = 0;
+
+  constructor(private readonly listener: DiskListener) {}
+
+  watch(watched: Watched): void {
+    const wanted = JSON.stringify(watched);
+    if (wanted === this.watched) return;
+    void this.close();
+    this.watched = wanted;
+    const { workspace, git } = watched;
+    const projects = [...new Set(watched.projects)].filter(
+      (folder, _, all) => !all.some((other) => other !== folder && isWithin(other, folder)),
+    );
+    const skipping =
+      (roots: readonly string[], isRead: (file: string) => boolean) =>
+      (raw: string, stats?: Stats) => {
+        const file = canonicalPath(raw);
+        if (roots.includes(file) || !stats) return false;
+        if (stats.isFile()) return !isRead(file);
+        const name = path.posix.basename(file);
+        return (
+          stats.isDirectory() &&
+          (UNREAD_FOLDER.test(file) || (name.startsWith('.') && name !== STORE_FOLDER))
+        );
+      };
+    const others = skipping(workspace, (file) => file.endsWith('/dbt_project.yml'));
+    this.start(projects, { ignored: skipping(projects, (file) => READ.test(file)) })
+      // What was written while the watcher was starting went unseen.
+      ?.on('ready', () => projects.forEach((folder) => this.note(this.folders, folder)));
+    this.start(workspace, {
+      depth: PROJECT_DEPTH,
+      ignored: (raw, stats) => projects.includes(canonicalPath(raw)) || others(raw, stats),
+    });
+    this.start(
+      git.flatMap((folder) => [folder, `${folder}/logs`]),
+      {
+        depth: 0,
+        ignored: (raw, stats) => stats?.isFile() === true && path.basename(raw) !== 'HEAD',
+      },
+    );
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.watched = '';
+    await Promise.all(this.watchers.splice(0).map((watcher) => watcher.close()));
+  }
+
+  private start(
+    folders: readonly string[],
+    options: Parameters<typeof watch>[1],
+  ): FSWatcher | undefined {
+    if (folders.length === 0) return undefined;
+    const watcher = watch([...folders], {
+      ...options,
+      ignoreInitial: true,
+      ignorePermissionErrors: true,
+    })
+      .on('all', (event, file) =>
+        this.note(event.endsWith('Dir') ? this.folders : this.files, canonicalPath(file)),
+      )
+      .on('error', (error) => this.listener.failed(error));
+    this.watchers.push(watcher);
+    return watcher;
+  }
+
+  private note(changes: Set<string>, file: string): void {
+    changes.add(file);
+    if (this.timer === undefined) this.since = Date.now();
+    else if (Date.now() - this.since > MAX_WAIT_MS) return;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      const { files, folders } = this;
+      [this.files, this.folders, this.timer] = [new Set(), new Set(), undefined];
+      this.listener.changed(files, folders);
+    }, QUIET_MS);
+  }
+}
