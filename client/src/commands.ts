@@ -1,0 +1,2 @@
+export const GAPS_COMMAND = 'grainline.showGaps';
+export const RESTART_COMMAND = 'grainline.restart';

@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import type { Range } from '../../shared/src/protocol';
+
+/** Opens a file with the cursor at the start of `range`, so a stray key overwrites nothing. */
+export async function openFile(uri: string, range?: Range): Promise<void> {
+  const file = vscode.Uri.parse(uri, true);
+  if (file.scheme !== 'file') return;
+  const start = range && new vscode.Position(range.start.line, range.start.character);
+  const shown = vscode.window.visibleTextEditors.find(
+    ({ document }) => document.uri.toString() === file.toString(),
+  );
+  await vscode.window.showTextDocument(file, {
+    selection: start && new vscode.Range(start, start),
+    viewColumn: shown?.viewColumn,
+  });
+}
+
+export function isActiveFile(uri: string): boolean {
+  return canonical(uri) === vscode.window.activeTextEditor?.document.uri.toString();
+}
+
+/** The server and the editor may escape a URI, or spell a drive letter, differently. */
+export function canonical(uri: string): string {
+  return vscode.Uri.parse(uri).toString();
+}

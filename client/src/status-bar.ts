@@ -1,0 +1,28 @@
+import * as vscode from 'vscode';
+import { GAPS_COMMAND, RESTART_COMMAND } from './commands';
+import { isActiveFile } from './navigation';
+import type { Server } from './server';
+import { summarise } from './status-summary';
+
+export function createStatusBar(server: Server): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left);
+  item.name = 'Grainline';
+  const refresh = () => {
+    const gap = server.projects.flatMap(({ gaps }) => gaps).find(({ uri }) => isActiveFile(uri));
+    const { icon, text, tooltip, broken } = summarise(server.phase, server.projects, gap);
+    item.text = `$(${icon}) Grainline: ${text}`;
+    item.accessibilityInformation = { label: `Grainline: ${text}` };
+    item.tooltip = tooltip;
+    item.backgroundColor = broken
+      ? new vscode.ThemeColor('statusBarItem.errorBackground')
+      : undefined;
+    item.command = server.phase === 'stopped' ? RESTART_COMMAND : GAPS_COMMAND;
+  };
+  refresh();
+  item.show();
+  return vscode.Disposable.from(
+    item,
+    server.onDidChange(refresh),
+    vscode.window.onDidChangeActiveTextEditor(refresh),
+  );
+}

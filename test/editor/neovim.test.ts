@@ -1,0 +1,26 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { copyShop } from './shop';
+
+test('Neovim gets a diagnostic, a hover and a quick fix over standard input', () => {
+  const { scratch, shop } = copyShop();
+  onTestFinished(() => fs.rmSync(scratch, { recursive: true, force: true }));
+  const script = ['test/editor/neovim.lua', process.execPath, path.resolve('dist/cli.js'), shop];
+  const output = execFileSync(
+    process.env.GRAINLINE_NVIM ?? 'nvim',
+    ['--clean', '--headless', '-n', '-l', ...script],
+    { encoding: 'utf8', env: { ...process.env, XDG_STATE_HOME: scratch, XDG_CACHE_HOME: scratch } },
+  );
+  expect(JSON.parse(output)).toMatchObject({
+    diagnostic: {
+      source: 'grainline',
+      code: 'where_on_outer_joined_nullable',
+      range: { start: { line: 9, character: 6 } },
+    },
+    hover: expect.stringMatching(/aggregated/i),
+    fixedLine: expect.stringContaining('-- noqa: GRAINLINE_WHERE_ON_OUTER_JOINED_NULLABLE'),
+    cleared: true,
+  });
+});

@@ -1,0 +1,128 @@
+// The sidebar's page in plain Chromium, in states that the example project does not reach.
+import type { Browser, Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { pageHtml } from '../../client/src/sidebar/page';
+import type { Finding, ProjectStatus } from '../../shared/src/protocol';
+import type { ToWebview } from '../../shared/src/webview';
+import { launchBrowser } from './browser';
+
+/** Playwright answers every request itself: nothing listens here. */
+const ORIGIN = 'http://sidebar.test';
+const MARKUP = '<img src=x><b>&amp;</b>';
+
+const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 4 } };
+const location = { uri: 'file:///p/a.sql', range };
+const finding = (id: number, fields: Partial<Finding> = {}): Finding => ({
+  ...{ project: 'file:///p', id: `${id}`, rule: 'join_fanout', severity: 'error', model: 'a' },
+  ...{ ...location, path: 'a.sql', message: `Fault ${id}.`, excerpt: ['join b'], related: [] },
+  ...fields,
+});
+
+let browser: Browser;
+let page: Page;
+let sent: unknown[];
+let errors: string[];
+
+const post = (message: ToWebview) => page.evaluate((data) => postMessage(data), message);
+function show(findings: Finding[], fields: Partial<ProjectStatus> = {}) {
+  const project = { name: 'p', root: 'file:///p', dialect: 'duckdb', dialectStated: true };
+  const counts = { models: 2, read: 2, partial: 0, unread: 0, pending: 0, gaps: [] };
+  return post({ type: 'findings', findings, projects: [{ ...project, ...counts, ...fields }] });
+}
+const text = () => expect.poll(() => page.locator('main').innerText());
+
+beforeAll(async () => void (browser = await launchBrowser()));
+afterAll(() => browser.close());
+
+beforeEach(async () => {
+  [sent, errors] = [[], []];
+  page = await browser.newPage({ viewport: { width: 300, height: 600 } });
+  page.on('pageerror', ({ message }) => errors.push(message));
+  page.on('console', (entry) => entry.type() === 'error' && errors.push(entry.text()));
+  await page.exposeFunction('record', (message: unknown) => sent.push(message));
+  await page.addInitScript('window.acquireVsCodeApi = () => ({ postMessage: record })');
+  await page.route('**', (route) => {
+    const { pathname } = new URL(route.request().url());
+    if (pathname !== '/') return route.fulfill({ path: `dist/webview${pathname}` });
+    const body = pageHtml({ origin: ORIGIN, script: 'main.js', style: 'main.css' });
+    return route.fulfill({ contentType: 'text/html', body });
+  });
+  await page.goto(ORIGIN);
+  await expect.poll(() => sent).toEqual([{ type: 'ready' }]);
+});
+
+afterEach(async () => {
+  await page.close();
+  // A breach of the page's content security policy would be here.
+  expect(errors).toEqual([]);
+});
+
+test('of 5,000 findings, a few are drawn at a time, and the filter reaches them all', async () => {
+  await show(Array.from({ length: 5000 }, (_, id) => finding(id)));
+  const cards = page.locator('.finding');
+  await cards.first().waitFor();
+  const drawn = await cards.count();
+  expect(drawn).toBeLessThan(100);
+  await page.locator('footer').scrollIntoViewIfNeeded();
+  await expect.poll(() => cards.count()).toBeGreaterThan(drawn);
+  await page.getByRole('textbox').fill('4999');
+  await expect.poll(() => cards.allInnerTexts()).toEqual([expect.stringContaining('Fault 4999')]);
+});
+
+test("markup in a user's names and SQL stays text", async () => {
+  const related = [{ message: MARKUP, path: 'a.sql', location }];
+  await show([finding(1, { message: `\`${MARKUP}\` and \``, excerpt: [MARKUP], related })]);
+  await expect.poll(() => page.locator('.message code').textContent()).toBe(MARKUP);
+  expect(await page.locator('img, b').count()).toBe(0);
+
+  const nodes = ['a', 'b'].map((id) => ({ id, model: MARKUP, column: id, side: 'focus' as const }));
+  await post({
+    type: 'model',
+    contract: {
+      ...{ name: MARKUP, uri: location.uri, description: MARKUP, status: 'read', keys: [] },
+      ...{ columns: [{ name: 'a', nullable: 'maybe' }], columnsComplete: true },
+      ...{ parents: [{ name: MARKUP }], downstream: 0 },
+    },
+    chosen: { column: 'a', lineage: { nodes, edges: [{ from: 'a', to: 'b' }] } },
+  });
+  await expect.poll(() => page.locator('svg .model').allTextContents()).toEqual([MARKUP, MARKUP]);
+  expect(await page.locator('img, b').count()).toBe(0);
+});
+
+test('an empty list is called clean only if everything was read', async () => {
+  await show([]);
+  await text().toMatch(/^No findings$/m);
+  await show([], { read: 1, pending: 1 });
+  await text().toContain('No findings so far');
+  await show([], { read: 1, unread: 1 });
+  await text().toContain('No findings in what was read');
+  await show([], { fault: { message: 'dbt_project.yml:3: bad indentation' } });
+  await text().toContain('p cannot be read. dbt_project.yml:3');
+  await text().not.toContain('No findings');
+  await post({ type: 'findings', findings: [], projects: [] });
+  await text().toContain('No dbt project here');
+});
+
+test('a finding can be opened, dismissed and brought back by keyboard alone', async () => {
+  await show([finding(1), finding(2)]);
+  await page.getByRole('textbox').focus();
+  for (const key of ['ArrowDown', 'ArrowDown', 'Enter', 'Tab', 'Tab', 'Enter']) {
+    await page.keyboard.press(key);
+  }
+  const params = { project: 'file:///p', finding: '1', verdict: 'disagree' } as const;
+  await expect
+    .poll(() => sent.slice(1))
+    .toEqual([
+      { type: 'open', location },
+      { type: 'verdict', params },
+    ]);
+
+  await post({ type: 'recorded', params });
+  const verdict = { value: 'disagree', by: 'human', at: '2027-01-01T00:00:00Z' } as const;
+  await show([finding(1, { verdict, suppressedBy: { kind: 'verdict' } }), finding(2)]);
+  await page.locator(':focus', { hasText: 'Undo' }).waitFor();
+  await page.keyboard.press('Enter');
+  await expect
+    .poll(() => sent.at(-1))
+    .toEqual({ type: 'verdict', params: { ...params, verdict: 'undo' } });
+});
