@@ -7,13 +7,15 @@ const LAYERS = [
   'plan',
   'facts',
   'contracts',
+  'migrations',
   'rules',
   'store',
   'workspace',
+  'mcp',
   'lsp',
   'cli',
 ];
-const PURE = ['text', 'jinja', 'sql', 'plan', 'facts', 'contracts', 'rules'];
+const PURE = ['text', 'jinja', 'sql', 'plan', 'facts', 'contracts', 'migrations', 'rules'];
 const folders = (names) => `^server/src/(${names.join('|')})/`;
 
 module.exports = {

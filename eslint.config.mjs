@@ -22,7 +22,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['server/src/{text,jinja,sql,plan,facts,contracts,rules}/**/*.ts'],
+    files: ['server/src/{text,jinja,sql,plan,facts,contracts,migrations,rules}/**/*.ts'],
     rules: {
       'no-restricted-globals': ['error', 'process', 'fetch', 'performance', 'setTimeout', 'Date'],
     },

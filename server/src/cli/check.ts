@@ -1,4 +1,5 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { reading } from './command';
 import { EXIT } from './exit';
 import { githubReport } from './github';
 import { openFromFlags, type ProjectFlags } from './open';
@@ -22,7 +23,20 @@ const GATES = {
   info: ['error', 'warning', 'info'],
 } satisfies Record<string, string[]>;
 
-export function runCheck(dir: string | undefined, flags: CheckFlags): void {
+export function registerCheck(program: Command): void {
+  reading(program, 'check', 'report the findings', ['text', 'json', 'sarif', 'github'])
+    .addOption(
+      new Option(
+        '--fail-on <severity>',
+        'exit 1 on a finding this severe (default: error)',
+      ).choices(['error', 'warning', 'warn', 'info', 'never']),
+    )
+    .option('--no-fail', 'the same as --fail-on never')
+    .option('--min-coverage <percent>', 'exit 1 if fewer models were read in full', parsePercent)
+    .action(runCheck);
+}
+
+function runCheck(dir: string | undefined, flags: CheckFlags): void {
   const checked = checkProject(openFromFlags(dir, flags));
   if (flags.format === 'json') printJson(jsonReport(checked));
   else if (flags.format === 'sarif') printJson(sarifReport(checked));
@@ -41,7 +55,7 @@ export function runCheck(dir: string | undefined, flags: CheckFlags): void {
   }
 }
 
-export function parsePercent(text: string): number {
+function parsePercent(text: string): number {
   const percent = Number(/^(\d+(?:\.\d+)?)%?$/.exec(text)?.[1]);
   if (percent <= 100) return percent;
   throw new InvalidArgumentError('Give a number from 0 to 100.');

@@ -1,10 +1,30 @@
 import { listed } from '../facts/evidence';
 import type { Contract, ContractKey } from './contract';
 
+export type ChangeKind =
+  | 'grain_changed'
+  | 'column_removed'
+  | 'column_added'
+  | 'nullability_changed'
+  | 'provenance_changed'
+  | 'type_changed'
+  | 'role_changed'
+  | 'filter_changed'
+  | 'values_changed'
+  | 'model_added'
+  | 'model_removed';
+
+export type Level = 'major' | 'minor' | 'none';
+
 export interface Change {
-  readonly kind: 'grain_changed';
-  readonly level: 'major' | 'minor' | 'none';
+  readonly kind: ChangeKind;
+  readonly level: Level;
+  readonly column?: string | undefined;
+  /** Plain text in which names stand between backticks. */
   readonly message: string;
+  /** A few words each, to show side by side. Absent on a side that lacks the subject. */
+  readonly before?: string | undefined;
+  readonly after?: string | undefined;
 }
 
 export function changesBetween(before: Contract, after: Contract): Change[] {

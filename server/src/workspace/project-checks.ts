@@ -1,0 +1,16 @@
+import type { CheckClass } from './check-class';
+import type { Comparison } from './comparison';
+import type { Finding, Findings } from './findings';
+import { checkMigrations } from './migrations/check';
+
+export interface ProjectChecks {
+  readonly findings: readonly Finding[];
+  readonly classes: readonly CheckClass[];
+}
+
+/** The findings that read more than a model and its parents. They run after every model is read. */
+export function checkWholeProject(findings: Findings, comparison?: Comparison): ProjectChecks {
+  void comparison;
+  const { raised, classes } = checkMigrations(findings.analysis);
+  return { findings: raised.flatMap((each) => findings.settle(each.node, each.raised)), classes };
+}
