@@ -15,6 +15,24 @@ export interface CheckReport {
   readonly coverage: ReportCoverage;
   readonly findings: readonly ReportFinding[];
   readonly suppressed: readonly ReportFinding[];
+  readonly checks: readonly ReportCheck[];
+  /** With `--baseline`. `findings` and `suppressed` then hold only what is new. */
+  readonly baseline?: ReportBaseline;
+}
+
+/** One class of contract check, and whether it could be made. */
+export interface ReportCheck {
+  readonly name: string;
+  readonly status: 'checked' | 'not_applicable' | 'not_run';
+  readonly reason: string;
+}
+
+export interface ReportBaseline {
+  /** As it was given. */
+  readonly name: string;
+  readonly commit?: string | undefined;
+  /** How many findings are left out because the baseline has them too. */
+  readonly existing: number;
 }
 
 export interface ReportCoverage {

@@ -1,8 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { BaselineError, openBaseline, type Baseline } from '../workspace/baseline';
 import { reading } from './command';
-import { EXIT } from './exit';
+import { EXIT, Refusal } from './exit';
 import { githubReport } from './github';
-import { openFromFlags, type ProjectFlags } from './open';
+import { openFromFlags, type Opened, type ProjectFlags } from './open';
 import { checkProject, jsonReport } from './report';
 import { sarifReport } from './sarif';
 import { print, printJson, warn } from './terminal';
@@ -12,6 +13,8 @@ interface CheckFlags extends ProjectFlags {
   readonly failOn?: keyof typeof GATES;
   readonly fail: boolean;
   readonly minCoverage?: number;
+  readonly baseline?: string;
+  readonly listChecks?: boolean;
 }
 
 /** The severities that reach each gate. */
@@ -33,15 +36,21 @@ export function registerCheck(program: Command): void {
     )
     .option('--no-fail', 'the same as --fail-on never')
     .option('--min-coverage <percent>', 'exit 1 if fewer models were read in full', parsePercent)
+    .option(
+      '--baseline <ref|dir>',
+      'report only what is new since a git ref, a checkout or a dbt target',
+    )
+    .option('--list-checks', 'say of each class of contract check whether it was made, and why')
     .action(runCheck);
 }
 
 function runCheck(dir: string | undefined, flags: CheckFlags): void {
-  const checked = checkProject(openFromFlags(dir, flags));
+  const opened = openFromFlags(dir, flags);
+  const checked = checkProject(opened, baselineOf(opened, flags));
   if (flags.format === 'json') printJson(jsonReport(checked));
   else if (flags.format === 'sarif') printJson(sarifReport(checked));
   else if (flags.format === 'github') print(githubReport(checked));
-  else print(textReport(checked));
+  else print(textReport(checked, flags));
   const gate: readonly string[] =
     GATES[flags.fail ? (flags.failOn ?? checked.analysis.project.settings().fail_on) : 'never'];
   if (checked.findings.some(({ severity }) => gate.includes(severity)))
@@ -52,6 +61,16 @@ function runCheck(dir: string | undefined, flags: CheckFlags): void {
       `${read} of ${models} models were read in full, which is below --min-coverage ${flags.minCoverage}.`,
     );
     process.exitCode = EXIT.gated;
+  }
+}
+
+function baselineOf({ analysis }: Opened, { baseline }: CheckFlags): Baseline | undefined {
+  try {
+    return baseline === undefined
+      ? undefined
+      : openBaseline(analysis, baseline, { findings: true });
+  } catch (error) {
+    throw error instanceof BaselineError ? new Refusal(`--baseline: ${error.message}`) : error;
   }
 }
 

@@ -1,9 +1,20 @@
-import { SCHEMA_VERSION, type CheckReport, type ReportFinding } from '../../../shared/src/report';
+import {
+  SCHEMA_VERSION,
+  type CheckReport,
+  type ReportBaseline,
+  type ReportFinding,
+} from '../../../shared/src/report';
+import type { NodeId } from '../project/node';
 import type { Place } from '../text/span';
 import type { Analysis } from '../workspace/analysis';
+import type { Baseline } from '../workspace/baseline';
+import type { CheckClass } from '../workspace/check-class';
+import { Comparison } from '../workspace/comparison';
 import { gapOfFault, type Coverage } from '../workspace/coverage';
 import { Findings, type Finding } from '../workspace/findings';
 import { relativePath, reportPlace } from '../workspace/inventory';
+import { newFindings } from '../workspace/new-findings';
+import { checkWholeProject } from '../workspace/project-checks';
 import { requireCoverage, type Opened } from './open';
 
 /** The outcome of checking a project, for each format to print. */
@@ -12,27 +23,52 @@ export interface Checked {
   readonly coverage: Coverage;
   readonly findings: readonly Finding[];
   readonly suppressed: readonly Finding[];
+  readonly checks: readonly CheckClass[];
+  readonly baseline?: ReportBaseline | undefined;
 }
 
-export function checkProject(opened: Opened): Checked {
+/** With a baseline, only the findings that it lacks are kept. */
+export function checkProject(opened: Opened, baseline?: Baseline): Checked {
   const { analysis, nodes } = opened;
   const coverage = requireCoverage(opened);
   const source = new Findings(analysis);
-  const all = nodes
-    .flatMap(({ id }) => source.of(id))
-    .sort(({ place: a }, { place: b }) =>
+  const comparison = baseline && new Comparison(analysis, baseline.analysis);
+  const whole = checkWholeProject(source, comparison, scopeOf(opened));
+  const all = [...nodes.flatMap(({ id }) => source.of(id)), ...whole.findings].sort(
+    ({ place: a }, { place: b }) =>
       a.file === b.file ? a.start - b.start : a.file < b.file ? -1 : 1,
-    );
+  );
+  const shown = baseline ? newFindings(all, analysis, baseline.analysis) : all;
+  const findings = shown.filter(isLive);
   const faults = [...analysis.project.faults(), ...source.verdicts.faults()];
   return {
     analysis,
     coverage: { ...coverage, gaps: [...coverage.gaps, ...faults.map(gapOfFault)] },
-    findings: all.filter((finding) => !finding.suppressedBy),
-    suppressed: all.filter((finding) => finding.suppressedBy),
+    findings,
+    suppressed: shown.filter((finding) => !isLive(finding)),
+    checks: whole.classes,
+    baseline: baseline && {
+      name: baseline.label,
+      commit: baseline.commit,
+      existing: all.filter(isLive).length - findings.length,
+    },
   };
 }
 
-export function jsonReport({ analysis, coverage, findings, suppressed }: Checked): CheckReport {
+function isLive({ suppressedBy }: Finding): boolean {
+  return !suppressedBy;
+}
+
+/** The selected nodes, and the sources and seeds that they read. Undefined if all are selected. */
+function scopeOf({ analysis, nodes }: Opened): ReadonlySet<NodeId> | undefined {
+  const { project } = analysis;
+  if (nodes.length === analysis.checked().length) return undefined;
+  const isRaw = (id: NodeId) => ['source', 'seed'].includes(project.node(id)?.kind ?? '');
+  return new Set(nodes.flatMap(({ id }) => [id, ...project.parents(id).filter(isRaw)]));
+}
+
+export function jsonReport(checked: Checked): CheckReport {
+  const { analysis, coverage, findings, suppressed, checks, baseline } = checked;
   const located = (place: Place) => reportPlace(analysis, place);
   const reported = ({
     id,
@@ -68,5 +104,7 @@ export function jsonReport({ analysis, coverage, findings, suppressed }: Checked
     },
     findings: findings.map(reported),
     suppressed: suppressed.map(reported),
+    checks,
+    ...(baseline && { baseline }),
   };
 }

@@ -14,7 +14,8 @@ const LEVELS = { error: 'error', warning: 'warning', info: 'note' } as const sat
   Result.level
 >;
 
-export function sarifReport({ analysis, coverage, findings, suppressed }: Checked): Log {
+export function sarifReport(checked: Checked): Log {
+  const { analysis, coverage, findings, suppressed, checks, baseline } = checked;
   const pathOf = checkoutPaths(analysis);
   const locationOf = (file: string, span: Span | undefined): Location => {
     const range = span && reportPlace(analysis, { ...span, file }).range;
@@ -40,6 +41,7 @@ export function sarifReport({ analysis, coverage, findings, suppressed }: Checke
         ...locationOf(each.place.file, each.place),
         message: messageOf(each.message),
       })),
+      ...(baseline && { baselineState: 'new' }),
       partialFingerprints: { 'grainline/v1': id },
       suppressions: suppressedBy
         ? [
@@ -66,7 +68,7 @@ export function sarifReport({ analysis, coverage, findings, suppressed }: Checke
         columnKind: 'utf16CodeUnits',
         results: [...findings, ...suppressed].map(resultOf),
         invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
-        properties: { coverage: counts },
+        properties: { coverage: counts, checks, baseline },
       },
     ],
   };

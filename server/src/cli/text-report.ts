@@ -3,6 +3,7 @@ import type { Analysis } from '../workspace/analysis';
 import type { Finding } from '../workspace/findings';
 import { faultText } from './open';
 import type { Checked } from './report';
+import { table } from './table';
 import { codeFrame, colour, counted, highlighted, printable } from './terminal';
 
 const PAINT: Readonly<Record<Severity, (text: string) => string>> = {
@@ -11,10 +12,12 @@ const PAINT: Readonly<Record<Severity, (text: string) => string>> = {
   info: colour.blue,
 };
 
+const STATUSES = { checked: 'checked', not_applicable: 'not applicable', not_run: 'not run' };
+
 /** The rest are in the JSON. */
 const MAX_GAPS = 20;
 
-export function textReport(checked: Checked): string[] {
+export function textReport(checked: Checked, { listChecks = false } = {}): string[] {
   const { analysis, findings, coverage } = checked;
   const gaps = coverage.gaps
     .toSorted((a, b) => Number(a.status === 'partial') - Number(b.status === 'partial'))
@@ -28,8 +31,25 @@ export function textReport(checked: Checked): string[] {
   return [
     ...findings.flatMap((finding) => [...findingText(analysis, finding), '']),
     ...(gaps.length > 0 ? [...gaps, ''] : []),
+    ...(listChecks ? checksTable(checked) : checksLine(checked)),
     `${tallyText(checked)} ${coverageText(checked)}`,
   ];
+}
+
+function checksTable({ checks }: Checked): string[] {
+  const rows = checks.map(({ name, status, reason }) => [
+    name,
+    STATUSES[status],
+    highlighted(reason),
+  ]);
+  return [colour.bold('Contract checks'), ...table(rows), ''];
+}
+
+/** Only a check that applies and could not be made is worth a line of an ordinary report. */
+function checksLine({ checks }: Checked): string[] {
+  const names = checks.filter(({ status }) => status === 'not_run').map(({ name }) => name);
+  if (names.length === 0) return [];
+  return [colour.dim(`Not run: ${printable(names.join(', '))}. --list-checks says why.`)];
 }
 
 export function findingText(
@@ -47,15 +67,19 @@ export function findingText(
   ];
 }
 
-export function tallyText({ findings, suppressed }: Checked): string {
+export function tallyText({ findings, suppressed, baseline }: Checked): string {
+  const fresh = baseline ? 'new ' : '';
   const tally = (['error', 'warning', 'info'] as const).flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count === 0
       ? []
-      : [PAINT[severity](counted(count, severity === 'info' ? 'hint' : severity))];
+      : [PAINT[severity](counted(count, fresh + (severity === 'info' ? 'hint' : severity)))];
   });
   const silenced = suppressed.length > 0 ? ` (${suppressed.length} suppressed)` : '';
-  return `${tally.join(', ') || colour.green('No findings')}${silenced}.`;
+  const old = baseline
+    ? `; ${baseline.existing.toLocaleString('en-US')} already in ${printable(baseline.name)}`
+    : '';
+  return `${tally.join(', ') || colour.green(`No ${fresh}findings`)}${silenced}${old}.`;
 }
 
 export function coverageText({

@@ -1,4 +1,5 @@
 import { contractChanged } from './contracts/contract-changed';
+import { migrationBreaksReader } from './contracts/migration-breaks-reader';
 import { DOMAIN_RULES } from './domains/theme';
 import { EXPRESSION_RULES } from './expressions/theme';
 import { FANOUT_RULES } from './fanout/theme';
@@ -25,7 +26,7 @@ export const RULES: readonly Rule[] = Object.values(THEMES).flat();
 /** With those that the workspace raises. */
 export const DOCUMENTED_THEMES: Readonly<Record<string, readonly RuleText[]>> = {
   ...THEMES,
-  Contracts: [contractChanged],
+  Contracts: [contractChanged, migrationBreaksReader],
   Suppressions: SUPPRESSION_RULES,
 };
 

@@ -21,6 +21,8 @@ export interface Finding {
   readonly node: Node;
   readonly place: Place;
   readonly message: string;
+  /** The names that tell it from the rule's other findings in the model. */
+  readonly about?: readonly string[];
   readonly related: readonly { readonly place: Place; readonly message: string }[];
   /** A hash of what it rests on. A verdict lapses when this changes. */
   readonly evidence: string;
@@ -91,7 +93,7 @@ export class Findings {
       });
       const verdict = this.verdicts.on({ id, evidence });
       const finding = { id, rule, severity, node, place, message, related, evidence, verdict };
-      return { ...finding, fixes: rest.fixes, suppressedBy: this.suppressionOf(finding) };
+      return { ...finding, about, fixes: rest.fixes, suppressedBy: this.suppressionOf(finding) };
     });
   }
 

@@ -1,3 +1,4 @@
+import type { NodeId } from '../project/node';
 import type { CheckClass } from './check-class';
 import type { Comparison } from './comparison';
 import type { Finding, Findings } from './findings';
@@ -9,8 +10,17 @@ export interface ProjectChecks {
 }
 
 /** The findings that read more than a model and its parents. They run after every model is read. */
-export function checkWholeProject(findings: Findings, comparison?: Comparison): ProjectChecks {
+export function checkWholeProject(
+  findings: Findings,
+  comparison?: Comparison,
+  only?: ReadonlySet<NodeId>,
+): ProjectChecks {
   void comparison;
   const { raised, classes } = checkMigrations(findings.analysis);
-  return { findings: raised.flatMap((each) => findings.settle(each.node, each.raised)), classes };
+  return {
+    findings: raised
+      .filter(({ node }) => only?.has(node.id) ?? true)
+      .flatMap((each) => findings.settle(each.node, each.raised)),
+    classes,
+  };
 }
