@@ -1,4 +1,6 @@
 import { CommanderError } from 'commander';
+import { BaselineError } from '../workspace/baseline';
+import { GitError } from '../workspace/history/repository';
 import { messageOf } from '../workspace/raised';
 import { createProgram } from './program';
 import { EXIT, Refusal } from './exit';
@@ -16,8 +18,8 @@ createProgram()
       process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.refused;
       return;
     }
-    const message =
-      error instanceof Refusal ? error.message : `internal error: ${messageOf(error)}`;
+    const isExpected = [Refusal, BaselineError, GitError].some((kind) => error instanceof kind);
+    const message = `${isExpected ? '' : 'internal error: '}${messageOf(error)}`;
     process.stderr.write(`grainline: ${message.split('\n').map(printable).join('\n')}\n`);
     process.exitCode = EXIT.refused;
   });

@@ -1,0 +1,52 @@
+import type { DiffReport, ReportChange } from '../../../shared/src/diff-report';
+import { SCHEMA_VERSION } from '../../../shared/src/report';
+import type { Place } from '../text/span';
+import type { Analysis } from '../workspace/analysis';
+import type { Baseline } from '../workspace/baseline';
+import type { ModelChange } from '../workspace/comparison';
+import type { CoverageGap } from '../workspace/coverage';
+import { relativePath, reportPlace } from '../workspace/inventory';
+
+/** The outcome of comparing a project with a baseline, for each format to print. */
+export interface Compared {
+  readonly analysis: Analysis;
+  readonly baseline: Baseline;
+  readonly changes: readonly ModelChange[];
+  readonly gaps: readonly CoverageGap[];
+}
+
+export function diffReport({ analysis, baseline, changes, gaps }: Compared): DiffReport {
+  const located = (place: Place | undefined) => place && reportPlace(analysis, place);
+  const reported = ({ node, cause, consumers, ...change }: ModelChange): ReportChange => ({
+    model: node.name,
+    label: node.label,
+    kind: change.kind,
+    level: change.level,
+    column: change.column ?? null,
+    message: change.message,
+    before: change.before ?? null,
+    after: change.after ?? null,
+    ...reportPlace(
+      analysis,
+      cause.place?.file === node.file ? cause.place : { file: node.file, start: 0, end: 0 },
+    ),
+    cause: { kind: cause.kind, name: cause.label, ...located(cause.place) },
+    consumers: consumers.map(({ name, kind, aggregates, place }) => ({
+      model: name,
+      kind,
+      aggregates,
+      ...located(place),
+    })),
+  });
+  return {
+    schemaVersion: SCHEMA_VERSION,
+    baseline: { label: baseline.label, commit: baseline.commit ?? null },
+    changes: changes.map(reported),
+    gaps: gaps.map(({ file, status, reason, span }) => ({
+      path: relativePath(analysis, file),
+      status,
+      reason,
+      ...(span && { range: reportPlace(analysis, { ...span, file }).range }),
+    })),
+  };
+}
