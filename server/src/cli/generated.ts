@@ -45,7 +45,7 @@ export function refuseWhereDbtReads(analysis: Analysis, file: string): void {
   }
 }
 
-export function writeGenerated(file: string, text: string): void {
+export function writeGenerated(file: string, text: string | Uint8Array): void {
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, text);

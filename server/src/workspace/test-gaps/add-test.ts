@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { columnFinder } from '../../facts/names';
 import { asList, asMap, dig } from '../../project/data';
@@ -7,9 +6,10 @@ import { columnName } from '../../project/statements';
 import { readYaml } from '../../project/yaml-data';
 import { applied, type Edit } from '../../text/edit';
 import type { Analysis } from '../analysis';
+import { homeOf, isYaml, keeps } from '../properties-file';
+import { appendToList, yamlFile } from '../yaml-edits';
 import type { TestGap } from './gaps';
 import { combinationTestOf, testStyleOf, testWith, type TestStyle } from './test-style';
-import { appendToList, yamlFile } from './yaml-append';
 
 export interface TestEdit {
   readonly file: string;
@@ -62,21 +62,6 @@ export function addTest(wanted: Wanted, analysis: Analysis): TestEdit | undefine
       return { file, edit, creates: false };
   }
   return undefined;
-}
-
-/** The properties file that the node's neighbours share, or else one of its own. */
-function homeOf(node: Node, { host, project }: Analysis): string {
-  const folder = path.posix.dirname(node.file);
-  const shared = host
-    .list(folder)
-    .map(({ name }) => path.posix.join(folder, name))
-    .filter(isYaml)
-    .find((file) =>
-      project
-        .describedIn(file)
-        .some(({ kind, name }) => kind === node.kind && name !== path.posix.parse(file).name),
-    );
-  return shared ?? path.posix.join(folder, `${node.name}.yml`);
 }
 
 function spellingsOf(
@@ -177,25 +162,4 @@ function addsOnly(
       keeps(readYaml(file, host).data, before)
     );
   });
-}
-
-/** A key written beside a `<<` merge replaces the merged one, which would lose its values. */
-function keeps(after: Data | undefined, before: Data | undefined): boolean {
-  if (before === null || before === undefined) return true;
-  if (typeof before !== 'object') return Object.is(after, before) || isSameText(after, before);
-  if (typeof after !== 'object' || after === null) return false;
-  return Object.entries<Data | undefined>(before as DataMap).every(([key, value]) =>
-    keeps((after as DataMap)[key], value),
-  );
-}
-
-/** A block of text at the very end of a file gains a line ending when something follows it. */
-function isSameText(after: Data | undefined, before: Data): boolean {
-  return (
-    typeof after === 'string' && typeof before === 'string' && after.trimEnd() === before.trimEnd()
-  );
-}
-
-function isYaml(file: string): boolean {
-  return /\.ya?ml$/.test(file);
 }

@@ -1,40 +1,78 @@
 import { isAlias, isCollection, isMap, isNode, isScalar, isSeq, stringify, visit } from 'yaml';
-import type { Document, Pair, YAMLMap, YAMLSeq } from 'yaml';
-import { isList, isMap as isDataMap } from '../../project/data';
-import type { Data, YamlPath } from '../../project/node';
-import { parseYamlTree } from '../../project/yaml-data';
-import { reindent } from '../../project/yaml-indentation';
-import type { Edit } from '../../text/edit';
-import { Lines } from '../../text/lines';
+import type { Alias, Document, Pair, YAMLMap, YAMLSeq } from 'yaml';
+import { isList, isMap as isDataMap } from '../project/data';
+import type { Data, YamlPath } from '../project/node';
+import { parseYamlTree } from '../project/yaml-data';
+import { reindent } from '../project/yaml-indentation';
+import type { Edit } from '../text/edit';
+import { Lines } from '../text/lines';
 
 /**
  * The insertion that adds an item to the list at `path`, whose last key may be missing or empty.
  * Undefined if the way there leads through an alias, or through an anchor that something uses.
  */
 export function appendToList(text: string, path: YamlPath['path'], item: Data): Edit | undefined {
+  return editOf(text, ({ top, writer, isShared }) => {
+    const key = path.at(-1);
+    let holder = top;
+    for (const step of path.slice(0, -1)) {
+      holder = childOf(holder, step);
+      if (isShared(holder)) return undefined;
+    }
+    if (!isMap(holder) || typeof key !== 'string') return undefined;
+    const pair = pairOf(holder, key);
+    if (isShared(pair?.value)) return undefined;
+    if (!pair) return writer.addKey(holder, key, [item]);
+    return isSeq(pair.value) ? writer.addItem(pair.value, item) : writer.fill(holder, pair, [item]);
+  });
+}
+
+/**
+ * The edit that gives `path` a text value, making the mappings on the way. An alias of a mapping
+ * becomes a merge. Undefined if the way leads through an anchor that something uses.
+ */
+export function setText(text: string, path: YamlPath['path'], value: string): Edit | undefined {
+  return editOf(text, ({ top, writer, isShared }) => {
+    const from = (depth: number) =>
+      path.slice(depth).reduceRight<Data>((inner, key) => ({ [key]: inner }), value);
+    let holder = top;
+    for (const [depth, step] of path.entries()) {
+      if (isAlias(holder)) return writer.merge(holder, String(step), from(depth + 1));
+      if (isShared(holder)) return undefined;
+      if (isMap(holder)) {
+        const pair = pairOf(holder, step);
+        if (!pair) return writer.addKey(holder, String(step), from(depth + 1));
+        if (isScalar(pair.value) && pair.value.value === null)
+          return writer.fill(holder, pair, from(depth + 1));
+      }
+      holder = childOf(holder, step);
+    }
+    if (isAlias(holder)) return writer.replace(holder, flowOf(value));
+    if (!isScalar(holder) || isShared(holder)) return undefined;
+    if (holder.type === 'QUOTE_SINGLE')
+      return writer.replace(holder, `'${value.replaceAll("'", "''")}'`);
+    return writer.replace(holder, holder.type === 'PLAIN' ? plainOf(value) : JSON.stringify(value));
+  });
+}
+
+interface Editable {
+  readonly top: unknown;
+  readonly writer: Writer;
+  readonly isShared: (node: unknown) => boolean;
+}
+
+function editOf(text: string, make: (file: Editable) => Edit | undefined): Edit | undefined {
   const source = reindent(text);
   const document = parseYamlTree(source.text);
-  const key = path.at(-1);
-  if (document.errors.length > 0 || typeof key !== 'string') return undefined;
+  if (document.errors.length > 0) return undefined;
   const lines = new Lines(source.text);
-  const writer = new Writer(lines, layoutOf(document, lines));
   const shared = usedAnchors(document);
-  const isShared = (node: unknown) =>
-    isAlias(node) || (isNode(node) && node.anchor !== undefined && shared.has(node.anchor));
-
-  let holder: unknown = document.contents;
-  for (const step of path.slice(0, -1)) {
-    holder = isSeq(holder) ? holder.items[Number(step)] : pairOf(holder, step)?.value;
-    if (isShared(holder)) return undefined;
-  }
-  if (!isMap(holder)) return undefined;
-  const pair = pairOf(holder, key);
-  if (isShared(pair?.value)) return undefined;
-  const edit = !pair
-    ? writer.addKey(holder, key, item)
-    : isSeq(pair.value)
-      ? writer.addItem(pair.value, item)
-      : writer.fill(holder, pair, item);
+  const edit = make({
+    top: document.contents,
+    writer: new Writer(lines, layoutOf(document, lines)),
+    isShared: (node) =>
+      isAlias(node) || (isNode(node) && node.anchor !== undefined && shared.has(node.anchor)),
+  });
   return (
     edit && { ...edit, start: source.toOriginal(edit.start), end: source.toOriginal(edit.end) }
   );
@@ -70,20 +108,33 @@ class Writer {
     return this.below(list, this.columnOf(list), blockOf([item], this.layout));
   }
 
-  addKey(map: YAMLMap, key: string, item: Data): Edit {
-    if (map.flow) return this.inBrackets(map, `${key}: ${flowOf([item])}`);
+  addKey(map: YAMLMap, key: string, value: Data): Edit {
+    if (map.flow) return this.inBrackets(map, `${key}: ${flowOf(value)}`);
     const column = this.columnOf(map.items[0]?.key);
-    return this.below(map, column, blockOf({ [key]: [item] }, this.layout));
+    return this.below(map, column, blockOf({ [key]: value }, this.layout));
   }
 
-  /** Gives a list to a key that has no value. */
-  fill(map: YAMLMap, { key, value }: Pair, item: Data): Edit | undefined {
+  /** Gives a value to a key that has none. */
+  fill(map: YAMLMap, { key, value }: Pair, given: Data): Edit | undefined {
     if (!isScalar(value) || value.value !== null || !value.range) return undefined;
     const [start, end] = value.range;
-    if (end > start) return { start, end, text: flowOf([item]) };
+    if (end > start) return { start, end, text: flowOf(given) };
     if (map.flow) return undefined;
-    const column = this.columnOf(key) + this.layout.dashIndent;
-    return this.below(key, column, blockOf([item], this.layout));
+    if (typeof given !== 'object') {
+      const at = this.lines.text.indexOf(':', this.endOf(key)) + 1;
+      return { start: at, end: at, text: ` ${flowOf(given)}` };
+    }
+    const { dashIndent, step } = this.layout;
+    const column = this.columnOf(key) + (isList(given) ? dashIndent : step);
+    return this.below(key, column, blockOf(given, this.layout));
+  }
+
+  merge(alias: Alias, key: string, value: Data): Edit {
+    return this.replace(alias, `{ <<: *${alias.source}, ${key}: ${flowOf(value)} }`);
+  }
+
+  replace(node: unknown, text: string): Edit {
+    return { start: startOf(node), end: this.endOf(node), text };
   }
 
   private inBrackets(collection: YAMLMap | YAMLSeq, text: string): Edit {
@@ -122,6 +173,10 @@ function lastPartOf(collection: YAMLMap | YAMLSeq): unknown {
 
 function startOf(node: unknown): number {
   return (isNode(node) ? node.range?.[0] : undefined) ?? 0;
+}
+
+function childOf(node: unknown, step: string | number): unknown {
+  return isSeq(node) ? node.items[Number(step)] : pairOf(node, step)?.value;
 }
 
 function pairOf(map: unknown, name: string | number): Pair | undefined {
@@ -192,4 +247,9 @@ function flowOf(value: Data): string {
   // dbt reads YAML 1.1, where a bare `on` or `no` is not text.
   const isBare = typeof value === 'string' && /^[\p{L}_][\p{L}\p{N}_.]*$/u.test(value);
   return isBare ? stringify(value, { version: '1.1' }).trim() : JSON.stringify(value);
+}
+
+/** Bare, unless that would lose something: YAML reads a bare 1.10 as 1.1. */
+function plainOf(text: string): string {
+  return /^\d+\.(?:0|\d*[1-9])$|^\d+\.\d+\.\d+$/.test(text) ? text : flowOf(text);
 }
