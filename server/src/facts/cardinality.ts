@@ -5,14 +5,8 @@ import { closure, determines, prove } from './dependencies';
 import { derived, type Site } from './evidence';
 import type { JoinFacts, Matches, RelationFacts, Scope } from './facts';
 import { keysOf } from './keys';
-import {
-  isNamedAsCategory,
-  isNamedAsPeriod,
-  isNamedAsSource,
-  isNamedAsTransaction,
-  loosened,
-  seemsToPick,
-} from './looseness';
+import { loosened, seemsToPick } from './looseness';
+import { isNamedAsCategory, isNamedAsPeriod, isNamedAsSource, isNamedAsTransaction } from './names';
 
 /** The two sides of a join, and the pairs of their rows that meet `condition`. */
 export interface Pairing extends Record<'left' | 'right' | 'matched', RelationFacts> {

@@ -36,6 +36,12 @@ export function resolved(expression: Expression, plan: Plan): Expression {
   return definition?.kind === 'expression' ? definition.expression : { ...part, column };
 }
 
+/** The aggregate or window call whose result a column holds. */
+export function callOf(column: Column, plan: Plan): Measure | WindowCall | undefined {
+  const definition = definitionOf(originalOf(column, plan), plan);
+  return definition?.kind === 'call' ? definition.call : undefined;
+}
+
 function findDefinitions({ relations }: Plan): Map<Column, Definition> {
   const found = new Map<Column, Definition>();
   for (const by of relations) {

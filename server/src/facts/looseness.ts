@@ -52,33 +52,3 @@ export function afterPicking(
     each.to.includes(row) ? { ...each, proof: loosened(each.proof) } : each,
   );
 }
-
-/** Whether a name says that a column divides time or data sources, which rarely follow from an id. */
-export function isNamedAsDimension(name: string): boolean {
-  return isNamedAsPeriod(name) || isNamedAsSource(name);
-}
-
-export function isNamedAsSource(name: string): boolean {
-  return /(?:^|_)(?:data_source|source_(?:relation|system|project)|tenant|tenant_id)$/i.test(name);
-}
-
-export function isNamedAsPeriod(name: string): boolean {
-  return /^(?:[a-z]+_)?(?:day|week|month|year|quarter|period|hour|date|on)$/i.test(name);
-}
-
-export function isNamedAsTransaction(name: string): boolean {
-  return /(?:^|_)(?:tx|txn|transaction)_(?:id|hash)$/i.test(name);
-}
-
-/** Whether a name says that a column sorts rows into a few kinds. */
-export function isNamedAsCategory(name: string): boolean {
-  return (
-    isNamedAsEventKind(name) ||
-    /^(?:status|category|country|region|currency|channel|warehouse)$/i.test(name)
-  );
-}
-
-/** Unlike other names and types, that of an event describes no id beside it. */
-export function isNamedAsEventKind(name: string): boolean {
-  return /^event_(?:name|type)$/i.test(name);
-}

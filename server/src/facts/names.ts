@@ -18,3 +18,51 @@ export function unquoted(name: string): string {
 export function isNamedAsId(name: string): boolean {
   return /(?:^|_)(?:id|ids|key|sk|pk|fk|uuid|guid|number)$/i.test(name) || /[a-z]I[Dd]$/.test(name);
 }
+
+/** Whether a name says that a column divides time or data sources, which rarely follow from an id. */
+export function isNamedAsDimension(name: string): boolean {
+  return isNamedAsPeriod(name) || isNamedAsSource(name);
+}
+
+export function isNamedAsSource(name: string): boolean {
+  return /(?:^|_)(?:data_source|source_(?:relation|system|project)|tenant|tenant_id)$/i.test(name);
+}
+
+export function isNamedAsPeriod(name: string): boolean {
+  return /^(?:[a-z]+_)?(?:day|week|month|year|quarter|period|hour|date|on)$/i.test(name);
+}
+
+export function isNamedAsTransaction(name: string): boolean {
+  return /(?:^|_)(?:tx|txn|transaction)_(?:id|hash)$/i.test(name);
+}
+
+/** Whether a name says that a column sorts rows into a few kinds. */
+export function isNamedAsCategory(name: string): boolean {
+  return (
+    isNamedAsEventKind(name) ||
+    /^(?:status|category|country|region|currency|channel|warehouse)$/i.test(name)
+  );
+}
+
+/** Unlike other names and types, that of an event describes no id beside it. */
+export function isNamedAsEventKind(name: string): boolean {
+  return /^event_(?:name|type)$/i.test(name);
+}
+
+export function isNamedAsInstant(name: string): boolean {
+  return /(?:_at|_ts|time|timestamp|timestamp_ms|modstamp|^created|^updated)$/i.test(name);
+}
+
+const TIME_WORDS = new Set('at on date day time timestamp datetime ts dt hour minute'.split(' '));
+
+export function isNamedAsTime(name: string): boolean {
+  return wordsOf(name).some((word) => TIME_WORDS.has(word));
+}
+
+export function wordsOf(name: string): string[] {
+  return name
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean);
+}

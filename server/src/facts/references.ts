@@ -18,7 +18,7 @@ export function followingReference(
 ): RelationFacts {
   if (join.type !== 'left' && join.type !== 'right') return padded;
   const optional = join.type === 'left' ? 'right' : 'left';
-  const equated = equatedColumns(join);
+  const equated = soleEquatedPair(join);
   const [from, to] = [join.type, optional].map((side) =>
     equated.map((column) => sides[side as typeof optional].columns.get(column)).find(Boolean),
   );
@@ -57,7 +57,7 @@ function withColumns(
 }
 
 /** The two columns of a join whose whole condition is that they are equal. */
-function equatedColumns({ condition, nearest }: Join): Column[] {
+function soleEquatedPair({ condition, nearest }: Join): Column[] {
   if (nearest || condition?.kind !== 'compare' || condition.operator !== '=') return [];
   const { left, right } = condition;
   return left.kind === 'column' && right.kind === 'column' ? [left.column, right.column] : [];

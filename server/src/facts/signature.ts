@@ -1,6 +1,6 @@
 import type { Comparison } from '../plan/expression';
-import type { Expression } from '../plan/plan';
-import { operandsOf, withoutAlias } from '../plan/walk';
+import type { Expression, Measure, WindowCall } from '../plan/plan';
+import { expressionsOfCall, operandsOf, withoutAlias } from '../plan/walk';
 import type { Signature, Value } from './facts';
 import { RANDOM } from './functions';
 
@@ -63,6 +63,23 @@ export function conditionSignature(condition: Expression, scope: Valuing): Signa
 
 export function signatureText({ shape, values }: Signature): string {
   return `${shape}|${values.join()}`;
+}
+
+/** An expression's signature as a text. */
+export function spellingOf(expression: Expression, scope: Valuing): string | undefined {
+  const signature = signatureOf(expression, scope);
+  return signature && signatureText(signature);
+}
+
+/** Equal for aggregate or window calls that give one value over the same rows. */
+export function spellingOfCall(call: Measure | WindowCall, scope: Valuing): string | undefined {
+  const parts = expressionsOfCall(call).map((part) => spellingOf(part, scope));
+  if (parts.includes(undefined)) return undefined;
+  const { name, distinct, ignoreNulls, filter } = call;
+  const over = 'over' in call ? call.over : undefined;
+  const order = over?.order.map(({ descending, nulls }) => [descending, nulls]);
+  const form = [name, distinct, ignoreNulls, call.arguments.length, !filter, order, over?.frame];
+  return JSON.stringify([form, parts]);
 }
 
 function canonical(part: Expression): Expression {

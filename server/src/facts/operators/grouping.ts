@@ -1,6 +1,6 @@
 import type { Column } from '../../plan/expression';
 import type { Aggregate, Distinct, Measure, Pivot, Sort } from '../../plan/plan';
-import { expressionsOfCall, isOpen } from '../../plan/walk';
+import { isOpen } from '../../plan/walk';
 import { dependency, determines } from '../dependencies';
 import { withoutRow } from '../domains';
 import { allOf, both, derived, listed, type Site } from '../evidence';
@@ -10,7 +10,7 @@ import { afterMerging, withoutHistory } from '../history';
 import { groupingProof } from '../looseness';
 import { detached, proofOfNeverNull, withCause } from '../nullability';
 import { newRelation, RowScope } from '../scope';
-import { signatureOf } from '../signature';
+import { spellingOfCall } from '../signature';
 import { unionOfSets } from '../value-sets';
 
 /**
@@ -102,7 +102,7 @@ function grouped(
   const spelt = new Map<string, Value>();
   const calls = measures.map((measure) => {
     const facts = scope.call(measure, keys.size === 0, group);
-    const spelling = spellingOf(measure, scope);
+    const spelling = identityOf(measure, scope);
     if (spelling === undefined) return [measure.column, facts] as const;
     const value = spelt.get(spelling) ?? facts.value;
     spelt.set(spelling, value);
@@ -130,12 +130,10 @@ function grouped(
 }
 
 /** Equal for calls that give one value, so that HAVING says something of the select list. */
-function spellingOf(measure: Measure, scope: RowScope): string | undefined {
-  const { name, distinct } = measure;
-  if (!EXACT_AGGREGATES.has(name) && name !== 'sum' && name !== 'avg') return undefined;
-  const signatures = expressionsOfCall(measure).map((part) => signatureOf(part, scope));
-  if (signatures.includes(undefined)) return undefined;
-  return JSON.stringify([name, distinct, measure.arguments.length, !measure.filter, signatures]);
+function identityOf(measure: Measure, scope: RowScope): string | undefined {
+  const { name } = measure;
+  const repeatable = EXACT_AGGREGATES.has(name) || name === 'sum' || name === 'avg';
+  return repeatable ? spellingOfCall(measure, scope) : undefined;
 }
 
 /** A value stays repeated only if the columns kept still identify the row that states it. */

@@ -1,12 +1,12 @@
 import type { Expression, Window, WindowCall } from '../../plan/plan';
-import { columnsIn, expressionsOfCall } from '../../plan/walk';
+import { columnsIn } from '../../plan/walk';
 import { dependency } from '../dependencies';
 import { derived, listed } from '../evidence';
 import type { ColumnFacts, Dependency, Inference, RelationFacts, Value } from '../facts';
 import { OFFSETS, RANKINGS } from '../functions';
 import { loosened } from '../looseness';
 import { RowScope } from '../scope';
-import { signatureOf } from '../signature';
+import { spellingOfCall } from '../signature';
 
 export function factsOfWindow(window: Window, inference: Inference): RelationFacts {
   const input = inference.factsOf(window.input);
@@ -14,7 +14,8 @@ export function factsOfWindow(window: Window, inference: Inference): RelationFac
   const columns = new Map(input.columns);
   const offsets = new Map<string, ColumnFacts>();
   for (const call of window.calls) {
-    const spelling = OFFSETS.has(call.name) ? spellingOf(call, scope) : undefined;
+    // Equal calls share a value, so that a test of `lead(x)` says something of the next.
+    const spelling = OFFSETS.has(call.name) ? spellingOfCall(call, scope) : undefined;
     const same = spelling === undefined ? undefined : offsets.get(spelling);
     if (same) {
       columns.set(call.column, same);
@@ -31,15 +32,6 @@ export function factsOfWindow(window: Window, inference: Inference): RelationFac
     );
   }
   return { ...scope.facts, columns };
-}
-
-/** Equal for calls that give one value, so that a test of `lead(x)` says something of the next. */
-function spellingOf(call: WindowCall, scope: RowScope): string | undefined {
-  const { name, ignoreNulls, over } = call;
-  const signatures = expressionsOfCall(call).map((part) => signatureOf(part, scope));
-  if (signatures.includes(undefined)) return undefined;
-  const order = over.order.map(({ descending, nulls }) => [descending, nulls]);
-  return JSON.stringify([name, ignoreNulls, call.arguments.length, order, over.frame, signatures]);
 }
 
 function dependenciesOf(call: WindowCall, value: Value, scope: RowScope): Dependency[] {

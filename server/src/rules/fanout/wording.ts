@@ -1,6 +1,6 @@
 import { listed, quoted } from '../../facts/evidence';
 import type { ManyMatches, Repetition } from '../../facts/facts';
-import { isNamedAsCategory, isNamedAsDimension, isNamedAsEventKind } from '../../facts/looseness';
+import { isNamedAsCategory, isNamedAsDimension, isNamedAsEventKind } from '../../facts/names';
 import { evidenceOf, type Related, type Severity } from '../rule';
 import type { Overcount } from './overcounts';
 

@@ -1,11 +1,8 @@
-import { isNamedAsEventKind } from '../../facts/looseness';
-import { isNamedAsId } from '../../facts/names';
+import { isNamedAsEventKind, isNamedAsId, isNamedAsTime, wordsOf } from '../../facts/names';
 
 const DESCRIPTIVE = new Set(
   'name title label description desc symbol email decimals abbreviation url'.split(' '),
 );
-
-const TIME_WORDS = new Set('at on date day time timestamp datetime ts dt hour minute'.split(' '));
 
 /** What happens at one moment, so that its id determines its time. */
 const MOMENTARY = new Set('tx txn transaction event evt'.split(' '));
@@ -56,16 +53,4 @@ export function isPeriodOf(name: string, key: readonly string[]): boolean {
   return key
     .map(parts)
     .some(({ subject, length }) => subject === period.subject && length < period.length);
-}
-
-export function isNamedAsTime(name: string): boolean {
-  return wordsOf(name).some((word) => TIME_WORDS.has(word));
-}
-
-export function wordsOf(name: string): string[] {
-  return name
-    .replace(/([a-z])([A-Z])/g, '$1_$2')
-    .toLowerCase()
-    .split(/[^\p{L}\p{N}]+/u)
-    .filter(Boolean);
 }

@@ -3,7 +3,6 @@ import type { Expression, Filter, Relation } from '../../plan/plan';
 import { columnsIn, conjunctsOf, expressionsOf, inputsOf, partsOf } from '../../plan/walk';
 import type { NodeId } from '../../project/node';
 import type { Branch } from '../rule';
-import { definitionsIn } from './definitions';
 import { isDate, lowerBoundOf, momentOf, readsClock, type Moment } from './time-bounds';
 
 /** Something that we cannot measure may keep only the newest rows. */
@@ -20,7 +19,6 @@ export interface ReachQuestion {
 
 /** How many seconds back the rows of an incremental run can reach; Infinity if nothing limits it. */
 export function batchReach(batch: Branch, { self, anchor, key, full }: ReachQuestion): number {
-  const define = definitionsIn(batch.relations);
   // A date that only incremental runs mention comes from a variable or a query, and so moves.
   const fixedDates = new Set(
     full.relations
@@ -38,7 +36,7 @@ export function batchReach(batch: Branch, { self, anchor, key, full }: ReachQues
     }
     if (isFalse(condition)) return -Infinity;
     const lower = lowerBoundOf(condition);
-    const moment = lower && momentOf(lower.bound, define);
+    const moment = lower && momentOf(lower.bound, batch.plan);
     if (moment?.anchor === anchor) return moment.before;
     // The stored maximum is never after the clock, so its lookback reaches at least as far.
     if (moment?.anchor === 'maximum' && anchor === 'clock') return moment.before;

@@ -2,12 +2,12 @@ import { closure, determines } from '../../facts/dependencies';
 import { derived, listed, type Proof } from '../../facts/evidence';
 import type { ColumnFacts, RelationFacts, Value } from '../../facts/facts';
 import { assumingNonNull, keysOf } from '../../facts/keys';
-import { columnFinder, isNamedAsId } from '../../facts/names';
+import { columnFinder, isNamedAsId, isNamedAsTime } from '../../facts/names';
 import type { Column } from '../../plan/expression';
 import { columnsIn } from '../../plan/walk';
 import { nameOfValue } from '../groupings';
 import type { Branch, RuleContext } from '../rule';
-import { isNamedAsTime, isPeriodOf, looksLikeAttribute } from './attributes';
+import { isPeriodOf, looksLikeAttribute } from './attributes';
 import { grainMaker, type GrainMaker } from './grain-maker';
 
 /** A grain of which a claimed key is only a part. */

@@ -1,9 +1,9 @@
+import { callOf } from '../../facts/definitions';
 import type { Proof } from '../../facts/evidence';
 import type { Expression, Filter, Relation } from '../../plan/plan';
 import { columnsIn, conjunctsOf } from '../../plan/walk';
 import type { NodeId } from '../../project/node';
 import type { Branch } from '../rule';
-import { definitionsIn, reading } from './definitions';
 
 /** What last decided which rows a model has. */
 export type GrainMaker = 'grouping' | 'distinct' | 'parent' | 'other';
@@ -62,12 +62,11 @@ function keepsARange(condition: Expression): boolean {
 }
 
 /** A join back to `max(updated_at)` keeps one row of each key, unless there is a tie. */
-function joinsOnAnExtreme({ relations }: Branch): boolean {
-  const define = definitionsIn(relations);
+function joinsOnAnExtreme({ relations, plan }: Branch): boolean {
   return relations
     .flatMap((each) => (each.kind === 'join' && each.condition ? conjunctsOf(each.condition) : []))
     .filter((conjunct) => conjunct.kind === 'compare' && conjunct.operator === '=')
     .flatMap(columnsIn)
-    .map((column) => define(reading(column)))
-    .some((made) => made.kind === 'measure' && ['min', 'max'].includes(made.measure.name));
+    .map((column) => callOf(column, plan))
+    .some((call) => call && !('over' in call) && ['min', 'max'].includes(call.name));
 }

@@ -1,14 +1,13 @@
 import { bindText } from '../../facts/declared';
 import { quoted } from '../../facts/evidence';
+import { wordsOf } from '../../facts/names';
 import type { Incremental } from '../../facts/storage';
 import type { Expression } from '../../plan/plan';
 import { columnsIn, conjunctsOf, partsOf } from '../../plan/walk';
 import { asList, asMap, asText, asTexts } from '../../project/data';
 import type { DataMap } from '../../project/node';
 import { defineRule, relationsOf, type Report, type RuleContext } from '../rule';
-import { wordsOf } from './attributes';
 import { batchReach, isFalse, readsNode } from './batch-reach';
-import { definitionsIn } from './definitions';
 import { configSite, incrementalOf, keyNames, matchesByKey } from './merge-key';
 import { isDate, lowerBoundOf, momentOf, readsClock } from './time-bounds';
 
@@ -102,7 +101,7 @@ function hiddenByPredicates(context: RuleContext, storage: Incremental): Report 
   const key = keyNames(storage).map((name) => name.toLowerCase());
   for (const predicate of asTexts(config[setting]).flatMap((text) => conditionsIn(text, context))) {
     const lower = lowerBoundOf(predicate);
-    const moment = lower && momentOf(lower.bound, definitionsIn([]));
+    const moment = lower && momentOf(lower.bound, batch.plan);
     const column = lower && nameIn(lower.value);
     if (!moment || column === undefined) continue;
     const reach = batchReach(batch, { self: node.id, anchor: moment.anchor, key, full });

@@ -1,11 +1,10 @@
 import { familyOf } from '../../facts/data-types';
 import { quoted } from '../../facts/evidence';
 import type { ColumnFacts, ParentColumn } from '../../facts/facts';
+import { isNamedAsTime, wordsOf } from '../../facts/names';
 import { conjunctsOf } from '../../plan/walk';
 import { nameOfValue } from '../groupings';
 import { defineRule, relationsOf } from '../rule';
-import { isNamedAsTime, wordsOf } from './attributes';
-import { definitionsIn } from './definitions';
 import { lowerBoundOf, momentOf } from './time-bounds';
 
 /** Such a time is given when the row arrives or changes, so late rows still come after it. */
@@ -28,14 +27,13 @@ export const incrementalFilterWithoutLookback = defineRule({
   quiet: 'Something is subtracted, or the column is named as a load or update time, or is no time.',
   example: { bad: example('max(ordered_on)'), good: example('max(ordered_on) - interval 3 day') },
   *check(context) {
-    const { branch, relations, facts, node } = context;
+    const { branch, plan, facts, node } = context;
     if (branch !== 'incremental') return;
     if (!relationsOf(context, 'scan').some((scan) => scan.node === node.id)) return;
-    const define = definitionsIn(relations);
     for (const filter of relationsOf(context, 'filter')) {
       for (const condition of conjunctsOf(filter.condition)) {
         const lower = lowerBoundOf(condition);
-        const moment = lower?.strict ? momentOf(lower.bound, define) : undefined;
+        const moment = lower?.strict ? momentOf(lower.bound, plan) : undefined;
         if (!lower || moment?.anchor !== 'maximum' || moment.before > 0) continue;
         const scope = facts.over(filter.input);
         const { sources } = scope.of(lower.bound).lineage;

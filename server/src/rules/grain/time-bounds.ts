@@ -1,7 +1,7 @@
+import { callOf, resolved } from '../../facts/definitions';
 import { CLOCKS } from '../../facts/functions';
-import type { Expression } from '../../plan/plan';
+import type { Expression, Plan } from '../../plan/plan';
 import { partsOf } from '../../plan/walk';
-import type { Definitions } from './definitions';
 
 /** A condition that keeps the rows where `value` is above `bound`. */
 export interface LowerBound {
@@ -59,24 +59,26 @@ const ROUNDING = new Set([
 ]);
 
 /** Undefined if the expression is not one of the usual ways to write a moment. */
-export function momentOf(start: Expression, define: Definitions): Moment | undefined {
-  const definition = define(start);
-  if (definition.kind === 'column') return undefined;
-  if (definition.kind === 'measure')
-    return definition.measure.name === 'max' ? { anchor: 'maximum', before: 0 } : undefined;
-  const { expression } = definition;
+export function momentOf(start: Expression, plan: Plan): Moment | undefined {
+  const expression = resolved(start, plan);
   switch (expression.kind) {
+    case 'column': {
+      const call = callOf(expression.column, plan);
+      return call?.name === 'max' && !('over' in call)
+        ? { anchor: 'maximum', before: 0 }
+        : undefined;
+    }
     case 'cast':
-      return momentOf(expression.operand, define);
+      return momentOf(expression.operand, plan);
     case 'literal':
       return isDate(expression) ? fixedMoment(expression.value) : undefined;
     case 'subquery': {
       const { query } = expression;
       const [item] = query.kind === 'project' ? query.items : [];
-      return item && momentOf(item.expression, define);
+      return item && momentOf(item.expression, plan);
     }
     case 'call':
-      return momentOfCall(expression, define);
+      return momentOfCall(expression, plan);
     default:
       return undefined;
   }
@@ -99,12 +101,12 @@ function fixedMoment(text: string): Moment {
   return { anchor: 'epoch', before: -days * DAY };
 }
 
-function momentOfCall(call: Extract<Expression, { kind: 'call' }>, define: Definitions) {
+function momentOfCall(call: Extract<Expression, { kind: 'call' }>, plan: Plan) {
   const { name, arguments: operands } = call;
   if (CLOCKS.has(name)) return { anchor: 'clock', before: 0 } as const;
   const shifts = ADDING.has(name) || SUBTRACTING.has(name);
   if (!shifts && !ROUNDING.has(name) && name !== 'coalesce') return undefined;
-  const moments = operands.map((operand) => momentOf(operand, define));
+  const moments = operands.map((operand) => momentOf(operand, plan));
   const index = moments.findIndex(Boolean);
   const moment = moments[index];
   if (!moment || !shifts) return moment;

@@ -1,12 +1,12 @@
-import { definitionOf, originalOf } from '../../facts/definitions';
+import { callOf } from '../../facts/definitions';
 import { words } from '../../facts/functions';
 import type { Key } from '../../facts/keys';
-import { isNamedAsPeriod, isNamedAsTransaction } from '../../facts/looseness';
+import { isNamedAsPeriod, isNamedAsTransaction, isNamedAsInstant } from '../../facts/names';
 import type { Column } from '../../plan/expression';
 import type { Expression, Plan, Relation } from '../../plan/plan';
 import { columnsIn } from '../../plan/walk';
 import type { RuleContext } from '../rule';
-import { isNamedAsInstant, namesOf, ordersByInstant, seemsFixedBy } from './ties';
+import { namesOf, ordersByInstant, seemsFixedBy } from './ties';
 
 /** Rows that no known key keeps from tying. */
 export interface PossibleTie {
@@ -78,9 +78,4 @@ function isTally(value: Expression, plan: Plan): boolean {
 function extremeOf(value: Expression, plan: Plan): Expression | undefined {
   const call = value.kind === 'column' ? callOf(value.column, plan) : undefined;
   return call?.name === 'min' || call?.name === 'max' ? call.arguments[0] : undefined;
-}
-
-function callOf(column: Column, plan: Plan) {
-  const definition = definitionOf(originalOf(column, plan), plan);
-  return definition?.kind === 'call' ? definition.call : undefined;
 }

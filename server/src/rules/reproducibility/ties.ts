@@ -6,8 +6,8 @@ import { RANDOM } from '../../facts/functions';
 import { inputsTo } from '../../facts/inputs';
 import { assumingNonNull, type Key, keysOf } from '../../facts/keys';
 import { seemsToPick } from '../../facts/looseness';
-import { isNamedAsId } from '../../facts/names';
-import { signatureOf, signatureText } from '../../facts/signature';
+import { isNamedAsId, isNamedAsInstant } from '../../facts/names';
+import { spellingOf } from '../../facts/signature';
 import { usageOf, type Use } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Expression, Measure, Ordering, Plan, Relation, Sort, Window } from '../../plan/plan';
@@ -51,19 +51,15 @@ export function tiesOn(
   if (reached.has(scope.input.row)) return undefined;
   const hasIn = (rows: RelationFacts, column: Column) => reached.has(valueOf(column, rows));
   const has = (column: Column) => hasIn(scope.input, column);
-  const textOf = (expression: Expression) => {
-    const signature = signatureOf(expression, scope);
-    return signature && signatureText(signature);
-  };
   const computed = new Set(
-    expressions.flatMap((each) => (each.kind === 'column' ? [] : (textOf(each) ?? []))),
+    expressions.flatMap((each) => (each.kind === 'column' ? [] : (spellingOf(each, scope) ?? []))),
   );
   const open = new Map<Expression, readonly Column[]>();
   const openIn = (part: Expression): readonly Column[] => {
     if (part.kind === 'column') return has(part.column) ? [] : [part.column];
     let columns = open.get(part);
     if (!columns) {
-      const shared = computed.size > 0 && computed.has(textOf(part) ?? '');
+      const shared = computed.size > 0 && computed.has(spellingOf(part, scope) ?? '');
       columns = shared ? [] : [...new Set(operandsOf(part).flatMap(openIn))];
       open.set(part, columns);
     }
@@ -139,10 +135,6 @@ export function ordersByInstant(
     if (traits.wholeDay || familyOf(type) === 'date') return false;
     return familyOf(type) === 'timestamp' || isNamedAsInstant(nameOfValue(value));
   });
-}
-
-export function isNamedAsInstant(name: string): boolean {
-  return /(?:_at|_ts|time|timestamp|timestamp_ms|modstamp|^created|^updated)$/i.test(name);
 }
 
 /** Whether an ORDER BY sorts nothing: it has no items, or only such as `1` and `(select null)`. */

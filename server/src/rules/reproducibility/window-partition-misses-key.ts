@@ -1,15 +1,15 @@
+import { isEquality } from '../../facts/cardinality';
 import { listed } from '../../facts/evidence';
 import { words } from '../../facts/functions';
 import { keysOf } from '../../facts/keys';
-import { isNamedAsPeriod } from '../../facts/looseness';
-import { isNamedAsId } from '../../facts/names';
+import { isNamedAsId, isNamedAsInstant, isNamedAsPeriod } from '../../facts/names';
 import { type Usage, usageOf, type Use } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Expression, Relation, Window, WindowCall } from '../../plan/plan';
 import { columnsIn, conjunctsOf, outputOf } from '../../plan/walk';
 import { defineRule, type Related, type RuleContext } from '../rule';
 import { isWideAndLoose, namesAnEvent } from './likelihood';
-import { isNamedAsInstant, namesOf, seemsFixedBy, type Ties, tiesOn, valuesOf } from './ties';
+import { namesOf, seemsFixedBy, type Ties, tiesOn, valuesOf } from './ties';
 import { likenessOf, picksFirst, specOf, windowCallsIn } from './windows';
 
 export const windowPartitionMissesKey = defineRule({
@@ -127,12 +127,12 @@ function crossesSeries({ window, call, ties }: Suspect): boolean {
   return (
     nearest?.key.columns.length === 2 &&
     ordered.every(({ name }) => isNamedAsPeriod(name)) &&
-    !nearest.free.some(({ name }) => isNamedAsTime(name)) &&
+    !nearest.free.some(({ name }) => placesInTime(name)) &&
     !window.calls.some(({ name, over }) => name === call.name && over.partition.length > 0)
   );
 }
 
-function isNamedAsTime(name: string): boolean {
+function placesInTime(name: string): boolean {
   return isNamedAsPeriod(name) || isNamedAsInstant(name);
 }
 
@@ -153,7 +153,7 @@ function pickedForFinerGrain(suspect: Suspect, context: RuleContext): Miss | und
       (column) =>
         grain.includes(column.name.toLowerCase()) &&
         !leading.includes(column) &&
-        !isNamedAsTime(column.name),
+        !placesInTime(column.name),
     );
     if (missing.length > 0) return usedBy(operator, missing);
   }
@@ -293,10 +293,6 @@ function columnsUsedBy(operator: Relation): Column[] {
     return operator.keys.flatMap(({ expression }) => columnsIn(expression));
   if (operator.kind !== 'join' || !operator.condition) return [];
   return conjunctsOf(operator.condition).filter(isEquality).flatMap(columnsIn);
-}
-
-function isEquality(condition: Expression): boolean {
-  return condition.kind === 'compare' && condition.operator === '=';
 }
 
 /** A copy, or a function of the column alone, such as LOWER. */

@@ -1,9 +1,9 @@
 import type { Matches, RelationFacts } from '../../facts/facts';
+import { wordsOf } from '../../facts/names';
 import type { Expression, Join, Relation } from '../../plan/plan';
 import { columnsIn, conjunctsOf, partsOf, withoutAlias } from '../../plan/walk';
 import type { Node } from '../../project/node';
 import type { Project } from '../../project/project';
-import { wordsOf } from '../../rules/grain/attributes';
 import type { AnalysedBranch } from '../model';
 
 /** A join that expects one row of a parent for each value of some columns, unproved. */
