@@ -1,4 +1,7 @@
-import type { ColumnFacts, NullCause, NullCauseKind } from './facts';
+import type { Expression } from '../plan/plan';
+import { columnsIn, partsOf } from '../plan/walk';
+import { sameSite } from './evidence';
+import type { ColumnFacts, NullCause, NullCauseKind, Nullability } from './facts';
 
 /** ROLLUP and BY NAME padding, scalar subqueries and empty aggregates are too often never NULL. */
 const KNOWN_SOURCES: ReadonlySet<NullCauseKind> = new Set([
@@ -22,14 +25,57 @@ export function perhapsFiltered<Key>(
 ): Map<Key, ColumnFacts> {
   return new Map(
     [...columns].map(([column, facts]) => {
-      const { nullability } = facts;
-      if (nullability.causes.length === 0) return [column, facts];
-      const causes = nullability.causes.map((cause): NullCause => ({ ...cause, unlikely: true }));
-      return [column, { ...facts, nullability: { ...nullability, causes } }];
+      if (facts.nullability.causes.length === 0) return [column, facts];
+      return [column, { ...facts, nullability: doubting(facts.nullability, () => true) }];
     }),
   );
 }
 
 export function isKnownNullSource({ kind, unlikely }: NullCause): boolean {
   return KNOWN_SOURCES.has(kind) && !unlikely;
+}
+
+/** The value can still be NULL in these ways, but they are no ground for a finding. */
+export function doubting(
+  nullability: Nullability,
+  isDoubted: (cause: NullCause) => boolean,
+): Nullability {
+  if (!nullability.causes.some(isDoubted)) return nullability;
+  const causes = nullability.causes.map((cause): NullCause =>
+    isDoubted(cause) ? { ...cause, unlikely: true } : cause,
+  );
+  return { ...nullability, causes };
+}
+
+/** No data has such a date: it stands for "no end yet". */
+const FAR_FUTURE = /^(?:209\d|2[1-9]\d\d|[3-9]\d{3})-\d\d-\d\d/;
+
+/**
+ * Whether another branch of the CASE seems to be there for the rows that would have this NULL: a
+ * constant for the row that has no neighbour, a date for an open end, or another join's column.
+ */
+export function isProvidedFor(
+  cause: NullCause,
+  { branches, otherwise }: Extract<Expression, { kind: 'case' }>,
+  results: readonly Nullability[],
+): boolean {
+  if (hasOtherSide(cause, results)) return true;
+  const literals = [...branches.map(({ then }) => then), ...(otherwise ? [otherwise] : [])]
+    .filter((result) => columnsIn(result).length === 0)
+    .flatMap(partsOf)
+    .flatMap((part) => (part.kind === 'literal' && part.type !== 'null' ? [part.value] : []));
+  if (cause.kind === 'offset') return literals.length > 0;
+  return literals.some((value) => FAR_FUTURE.test(value));
+}
+
+/** Whoever chooses among the columns of several outer joins expects one of them to match. */
+export function hasOtherSide(cause: NullCause, choices: readonly Nullability[]): boolean {
+  return (
+    cause.kind === 'padding' &&
+    choices.some(
+      ({ causes }) =>
+        causes.some(({ kind }) => kind === 'padding') &&
+        !causes.some(({ site }) => sameSite(site, cause.site)),
+    )
+  );
 }

@@ -22,9 +22,10 @@ import {
   SAMPLE_STATISTICS,
   SKIPPING_AGGREGATES,
 } from './functions';
-import { neededBy, rejectedBy, union } from './rejection';
+import { doubting, hasOtherSide, isProvidedFor } from './null-sources';
+import { isNullLiteral, neededBy, rejectedBy, union } from './rejection';
 import { signatureOf, signatureText } from './signature';
-import { proofOfCover } from './value-sets';
+import { literalTestOf, proofOfCover } from './value-sets';
 
 export const NEVER_NULL: Nullability = { causes: NONE, otherwiseNever: EVIDENT, implies: NONE };
 export const UNKNOWN_NULLS: Nullability = { causes: NONE, implies: NONE };
@@ -257,7 +258,7 @@ function ofCase(
     const literal = then.kind === 'literal';
     results.push(
       literal
-        ? evaluate(then, scope, NONE)
+        ? ofLiteralResult(when, then, scope)
         : ofResult(then, union([passed, rejectedBy(when, scope)]), [
             ...present,
             ...testedForNull(conjunctsOf(when), true, scope),
@@ -271,7 +272,15 @@ function ofCase(
   else if (expression.branches.some(({ when }) => when.kind === 'hole'))
     results.push(UNKNOWN_NULLS);
   else results.push(ofMissingElse(expression, scope));
-  return eitherNull(results);
+  return doubting(eitherNull(results), (cause) => isProvidedFor(cause, expression, results));
+}
+
+/** `when x = '' then null` is NULLIF, spelled out. */
+function ofLiteralResult(when: Expression, result: Expression, scope: Scope): Nullability {
+  const test = isNullLiteral(result) ? literalTestOf(when) : undefined;
+  return test && !test.negated && test.literals.every(({ value }) => value.trim() === '')
+    ? causeOf('nullif', 'a CASE that turns blanks into NULL', scope.site)
+    : evaluate(result, scope, NONE);
 }
 
 /** No row gets past branches that list every value of a column that is never NULL. */
@@ -304,7 +313,10 @@ function ofCall(name: string, operands: readonly Nullability[], scope: Scope): N
     case 'strict':
       return eitherNull([...operands, UNKNOWN_NULLS]);
     case 'skips':
-      if (name === 'coalesce') return operands.slice(1).reduce(bothNull, first);
+      if (name === 'coalesce') {
+        const all = operands.slice(1).reduce(bothNull, first);
+        return doubting(all, (cause) => hasOtherSide(cause, operands));
+      }
       if (needsOneArgument(name, scope.dialect)) {
         const certain = operands.find(proofOfNeverNull);
         if (certain) return certain;

@@ -45,9 +45,7 @@ function isSelfLookup(
     return a !== undefined && b !== undefined && a.value !== b.value && haveOneOrigin(a, b);
   });
   if (!equatesOneValue) return false;
-  const whole = new Set<Relation | string>();
-  for (let part: Relation | undefined = join.right; part; part = wholeInputOf(part))
-    whole.add(identityOf(part));
+  const whole = new Set(wholeInputsOf(join.right).map(identityOf));
   const reached = new Set([join.left]);
   for (const part of reached) {
     if (whole.has(identityOf(part))) return true;
@@ -63,6 +61,12 @@ function haveOneOrigin({ lineage: a }: ColumnFacts, { lineage: b }: ColumnFacts)
   const namesOf = ({ sources }: typeof a) =>
     sources.map(({ relation, column }) => `${relation}.${column.toLowerCase()}`).join();
   return a.sources.length > 0 && namesOf(a) === namesOf(b);
+}
+
+/** The relation, and then each one before it of which it keeps every key. */
+export function wholeInputsOf(relation: Relation): Relation[] {
+  const input = wholeInputOf(relation);
+  return input ? [relation, ...wholeInputsOf(input)] : [relation];
 }
 
 /** The input of which an operator keeps every key. */

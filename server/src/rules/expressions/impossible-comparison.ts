@@ -5,12 +5,13 @@ import { columnFinder } from '../../facts/names';
 import { literalTestOf, setOfLiterals, valueSetOf } from '../../facts/value-sets';
 import type { Literal } from '../../plan/expression';
 import type { Expression } from '../../plan/plan';
-import { columnsIn } from '../../plan/walk';
+import { columnsIn, conjunctsOf } from '../../plan/walk';
 import type { NodeId } from '../../project/node';
 import type { Span } from '../../text/span';
 import { nameOfValue } from '../groupings';
+import { isSameExpression } from '../joins/same-expression';
 import { defineRule, evidenceOf, type Fix, type RuleContext } from '../rule';
-import { partsIn, scopeOf } from './parts';
+import { partsIn, scopeOf, type Part } from './parts';
 
 export const impossibleComparison = defineRule({
   name: 'impossible_comparison',
@@ -22,7 +23,8 @@ export const impossibleComparison = defineRule({
     'It is usually a misspelling, or a label that was renamed upstream. It is only a hint when ' +
     'the value is one of several in an exclusion list or a CASE that can match, and looks like no real one, or ' +
     'when a CASE also provides for the other value of a 0/1 flag, or only formats the same ' +
-    'column in another way for it.',
+    'column in another way for it. So is a CASE that decodes many more codes than reach it, and a ' +
+    'list that is wider than an earlier filter of the same model.',
   quiet:
     'The values are not all known, a loop or a macro wrote the comparison, or a var or the target ' +
     'can change the SQL that makes the column.',
@@ -50,15 +52,22 @@ export const impossibleComparison = defineRule({
       const meant = set.members.find((member) => looksLike(member, first.value));
       const partial = missing.length < test.literals.length;
       const effect = test.negated ? 'excludes no row' : 'matches no row';
-      const picksRows = operator.kind === 'filter' && !test.negated && missing.length === 1;
+      const picksRows =
+        operator.kind === 'filter' &&
+        !test.negated &&
+        missing.length === 1 &&
+        !isOwnChoice(set, context);
       const spare =
         outer?.expression.kind === 'case' &&
         (isOtherFlagValue(first, set) ||
           (meant === undefined && isSpecialCase(outer.expression, expression)));
+      const unused = meant === undefined && isInCodeTable(outer, test.operand, set);
       yield {
         at: partial ? first : expression,
         about: [name, ...missing.map(({ value }) => value)],
-        ...((spare || (partial && meant === undefined && !picksRows)) && { severity: 'info' }),
+        ...((spare || unused || (partial && meant === undefined && !picksRows)) && {
+          severity: 'info',
+        }),
         message:
           `${quoted(name)} is never ${listed(missing.map(({ value }) => value))}, so ` +
           `${partial ? 'that value' : 'this comparison'} ${effect}. It only holds ${listed(set.members)}.`,
@@ -68,6 +77,33 @@ export const impossibleComparison = defineRule({
     }
   },
 });
+
+/** One stray value may be a slip. This many are a list of codes, of which only some get here. */
+const MANY_CODES = 3;
+
+function isInCodeTable(part: Part | undefined, operand: Expression, set: ValueSet): boolean {
+  const around = part?.expression.kind === 'and' ? part.outer?.expression : part?.expression;
+  if (around?.kind !== 'case') return false;
+  const codes = around.branches
+    .flatMap(({ when }) => conjunctsOf(when))
+    .flatMap((each) => literalTestOf(each) ?? [])
+    .flatMap((test) => (isSameExpression(test.operand, operand) ? test.literals : []));
+  const unused = codes.filter((code) => isOutside(code, set)).length;
+  return unused >= MANY_CODES && unused < codes.length;
+}
+
+/** An earlier filter of this model left the value out, so a wider list after it loses nothing. */
+function isOwnChoice({ proof: { steps } }: ValueSet, { node, plan }: RuleContext): boolean {
+  return (
+    steps.length > 0 &&
+    steps.every(
+      ({ site }) =>
+        site.node === node.id &&
+        site.kind === 'relation' &&
+        plan.relations[site.id]?.kind === 'filter',
+    )
+  );
+}
 
 /** `if(kind = 'x', f(a), g(a))`: another way to write a value that every row gets anyway. */
 function isSpecialCase(

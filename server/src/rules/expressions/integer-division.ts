@@ -9,7 +9,7 @@ import type { Expression, Plan } from '../../plan/plan';
 import { operandsOf, partsOf } from '../../plan/walk';
 import { defineRule, type RuleContext } from '../rule';
 import { shownName } from '../shown-name';
-import { type Part, partsIn, scopeOf } from './parts';
+import { isComparison, type Part, partsIn, scopeOf } from './parts';
 
 export const integerDivision = defineRule({
   name: 'integer_division',
@@ -131,10 +131,6 @@ function passes(expression: Expression, column: Column): boolean {
     if (!isComparison(part)) for (const operand of operandsOf(part)) parts.add(operand);
   }
   return false;
-}
-
-function isComparison({ kind }: Expression): boolean {
-  return kind === 'compare' || kind === 'between';
 }
 
 function dividesEvenly(dividend: Expression, divisor: Expression): boolean {

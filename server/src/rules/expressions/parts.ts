@@ -26,6 +26,10 @@ export function scopeOf(operator: Relation, { facts }: RuleContext): Scope {
   return facts.over(inputsOf(operator)[0] ?? operator);
 }
 
+export function isComparison({ kind }: Expression): boolean {
+  return kind === 'compare' || kind === 'between';
+}
+
 export function withoutCasts(expression: Expression): Expression {
   let part = expression;
   while (part.kind === 'cast' || part.kind === 'alias') part = part.operand;

@@ -7,7 +7,7 @@ import type { Expression, SetOperation } from '../../plan/plan';
 import { operandsOf, partsOf } from '../../plan/walk';
 import { nameOfValue } from '../groupings';
 import { defineRule, relationsOf, type Report, type RuleContext } from '../rule';
-import { partsIn, scopeOf, type Part } from './parts';
+import { isComparison, partsIn, scopeOf, type Part } from './parts';
 
 export const timestampTypeMixing = defineRule({
   name: 'timestamp_type_mixing',
@@ -34,6 +34,7 @@ select payment_id, paid_at at time zone 'UTC' as paid_at from paid`,
     for (const { expression, operator, outer } of partsIn(context)) {
       const casts = expression.kind === 'cast';
       if (casts ? !expression.type.name.includes('time') : !isComparison(expression)) continue;
+      if (casts && outer?.expression.kind === 'is') continue;
       const scope = scopeOf(operator, context);
       const sides = casts ? [expression.operand, expression] : operandsOf(expression);
       const forms = sides.map((side) => formOf(side, scope));
@@ -80,10 +81,6 @@ function* mixedColumns({ items, arms }: SetOperation, context: RuleContext): Ite
       related: [{ at: earlier, message: 'The branch of the other type' }],
     };
   }
-}
-
-function isComparison({ kind }: Expression): boolean {
-  return kind === 'compare' || kind === 'between';
 }
 
 function isAge(value: Expression | undefined): boolean {

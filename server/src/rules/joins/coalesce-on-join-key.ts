@@ -28,7 +28,7 @@ left join {{ ref('orders') }} as o on r.order_id = o.order_id`,
     const { plan, facts, writing } = context;
     for (const join of relationsOf(context, 'join')) {
       for (const { conjunct, left, right } of equalitiesOf(join, facts)) {
-        const [key, second] = [left, right].filter((each) => isDefaulted(each, plan));
+        const [key, second] = [left, right].filter((each) => fallsBackToLiteral(each, plan));
         // A macro that defaults both sides is a portable IS NOT DISTINCT FROM.
         if (!key || (second && writing.isGenerated(key.span))) continue;
         const name = nameOfValue(key);
@@ -44,13 +44,14 @@ left join {{ ref('orders') }} as o on r.order_id = o.order_id`,
   },
 });
 
-function isDefaulted(key: Expression, plan: Plan): boolean {
+function fallsBackToLiteral(key: Expression, plan: Plan): boolean {
   const part = resolved(key, plan);
-  if (part.kind === 'cast') return isDefaulted(part.operand, plan);
+  if (part.kind === 'cast') return fallsBackToLiteral(part.operand, plan);
   if (part.kind !== 'call') return false;
   const fallback = part.arguments.at(-1);
   if (!fallback || part.name === 'zeroifnull') return fallback !== undefined;
-  if (part.name !== 'coalesce') return part.arguments.length === 1 && isDefaulted(fallback, plan);
+  if (part.name !== 'coalesce')
+    return part.arguments.length === 1 && fallsBackToLiteral(fallback, plan);
   const constant = fallback.kind === 'cast' ? fallback.operand : fallback;
   return constant.kind === 'literal' && !isNullLiteral(constant) && columnsIn(part).length > 0;
 }

@@ -24,6 +24,13 @@ export function downstreamOf(relation: Relation, context: RuleContext): Relation
   return [...reached];
 }
 
+/** Every operator whose rows reach a relation, nearest first. */
+export function upstreamOf(relation: Relation): Relation[] {
+  const reached = new Set(sourcesOf(relation));
+  for (const each of reached) for (const source of sourcesOf(each)) reached.add(source);
+  return [...reached];
+}
+
 /** The joins that come after one in the same FROM, and then its WHERE if it has one. */
 export function restOfFrom(join: Relation, context: RuleContext): Relation[] {
   const rest: Relation[] = [];

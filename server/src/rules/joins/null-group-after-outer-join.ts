@@ -9,7 +9,8 @@ import type { Aggregate, Expression, Join, Relation, Window } from '../../plan/p
 import { columnsIn } from '../../plan/walk';
 import { groupingsIn, nameOfValue } from '../groupings';
 import { defineRule, relationsOf, type RuleContext } from '../rule';
-import { areNullRowsRemoved } from './removed-rows';
+import { takesKeysFromJoined } from './known-keys';
+import { areNullRowsRemoved, areNullRowsUnmatched } from './removed-rows';
 import { equalitiesOf, isPartlyUnread } from './sides';
 
 /** These are NULL over a group that has no value, where COUNT is 0. */
@@ -26,7 +27,9 @@ export const nullGroupAfterOuterJoin = defineRule({
     'column describes rows (a country) and does not identify them, or when a table is joined to ' +
     'itself within groups or to a model that lists its keys, which ' +
     'mostly finds a match, or when every aggregate reads the joined ' +
-    'side, so that nothing of the unmatched rows is added up.',
+    'side, so that nothing of the unmatched rows is added up. So it is when the kept side took its ' +
+    'keys from the joined table, and when a later join drops the NULL group: an inner join, or a ' +
+    'left join on the very key that had no match.',
   quiet:
     'Unmatched rows were filtered out, HAVING or the next filter removes the NULL group (or has ' +
     'Jinja that could not be read), the group is labelled with COALESCE, another grouping ' +
@@ -75,8 +78,8 @@ group by o.customer_id`,
       const join = key && 'id' in key.cause.site ? plan.relations[key.cause.site.id] : undefined;
       if (!key || join?.kind !== 'join' || pairsAllRows(join)) continue;
       if (operator.kind === 'window' && isUnusedWhenPadded(operator, key, context)) continue;
-      if (areNullRowsRemoved(operator, nullWhenPooled(operator, key.cause, context), context))
-        continue;
+      const pooled = nullWhenPooled(operator, key.cause, context);
+      if (areNullRowsRemoved(operator, pooled, context)) continue;
       const { left, right } = facts.join(join).flags;
       const leftIsPadded = right === undefined || key.cause.flag === left;
       const [kept, optional] = leftIsPadded ? [join.right, join.left] : [join.left, join.right];
@@ -84,6 +87,8 @@ group by o.customer_id`,
         !isId(key) ||
         staysWithinOneThing(join, context) ||
         looksUpOwnKeys(join, context) ||
+        takesKeysFromJoined(join, context) ||
+        isGroupDropped(operator, key.facts, join, pooled, context) ||
         (operator.kind === 'aggregate' && poolsNoValue(operator, key.cause, context));
       yield {
         at: key,
@@ -98,6 +103,24 @@ group by o.customer_id`,
     }
   },
 });
+
+/**
+ * A later join finds no partner for the NULL group. Behind a left join that hides lost amounts,
+ * unless the group is by the very key that had no match: no grouping would have given those a row.
+ */
+function isGroupDropped(
+  operator: Relation,
+  key: ColumnFacts,
+  join: Join,
+  pooled: readonly Column[],
+  context: RuleContext,
+): boolean {
+  const scope = context.facts.over(join);
+  const isJoinKey = equalitiesOf(join, context.facts).some(
+    ({ right }) => scope.of(right).value === key.value,
+  );
+  return areNullRowsUnmatched(operator, pooled, isJoinKey ? ['inner', 'left'] : ['inner'], context);
+}
 
 function pairsAllRows({ condition, lateral }: Join): boolean {
   return !lateral && !!condition && !isPartlyUnread(condition) && columnsIn(condition).length === 0;
@@ -151,7 +174,7 @@ function poolsNoValue({ input, measures }: Aggregate, cause: NullCause, { facts 
       isPartlyUnread(argument) || value.nullability.causes.some(({ kind }) => kind === 'padding');
     return pads(cause, value) || (isOptional && (name === 'min' || name === 'max'));
   };
-  return measures.length > 0 && measures.every(isEmpty);
+  return measures.every(isEmpty);
 }
 
 /** The window has nothing to read in the pooled rows, or a CASE keeps its result from them. */

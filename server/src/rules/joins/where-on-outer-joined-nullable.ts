@@ -7,6 +7,7 @@ import type { Expression, Join, Relation } from '../../plan/plan';
 import { columnsIn, conjunctsOf, expressionsOf, partsOf, withoutAlias } from '../../plan/walk';
 import { defineRule, relationsOf, type RuleContext } from '../rule';
 import { restOfFrom } from './flow';
+import { takesKeysFromJoined } from './known-keys';
 import { fixesOfUndone } from './outer-join-fixes';
 import { isPaddingUnwanted } from './unwanted-padding';
 
@@ -18,9 +19,10 @@ export const whereOnOuterJoinedNullable = defineRule({
     'Unmatched rows have NULL in the columns of the joined side, so the condition is never true ' +
     'for them, and the join acts as an inner join. Move the condition to ON to keep those rows, ' +
     'or write INNER JOIN to say that they should go. It is only a hint where the join is to an ' +
-    'UNNEST, matches on no key (a date spine), or looks up a summary of the same rows; and ' +
+    'UNNEST, matches on no key (a date spine), looks up a summary of the same rows, or goes back to the table that its keys came from; and ' +
     'where the unmatched rows are evidently not wanted: only the joined side is grouped and ' +
-    'aggregated, or the rows are only left joined to others afterwards.',
+    'aggregated, the rows are only left joined to others afterwards, the model or CTE is named after the ' +
+    'value or flag that it picks, or it looks for disagreement between the two sides of a full join.',
   quiet:
     'The condition allows for NULL (IS NULL, `or x is null`, COALESCE, CASE), the same WHERE has ' +
     'a bare IS NOT NULL on that side, the joined rows are also read without the filter, or the ' +
@@ -72,6 +74,8 @@ left join {{ ref('customers') }} as c on c.customer_id = o.customer_id and c.cou
         const effect = join.type === 'full' ? 'keeps none of them' : 'acts as an inner join';
         const isHint =
           losesNothing(join, context) ||
+          takesKeysFromJoined(join, context) ||
+          (join.type === 'full' && seeksMismatch(first)) ||
           (join.type !== 'full' && isPaddingUnwanted({ filter, rejecting, flag }, context));
         yield {
           at: first,
@@ -109,6 +113,13 @@ function losesNothing(join: Join, { facts }: RuleContext): boolean {
         part.left.kind !== 'literal',
     );
   return !equates && !join.lateral && join.written !== 'using' && join.written !== 'natural';
+}
+
+/** `a.price <> b.price` lists the pairs that disagree, which takes both sides. */
+function seeksMismatch(conjunct: Expression): boolean {
+  if (conjunct.kind !== 'compare' || conjunct.operator !== '<>') return false;
+  const { left, right } = conjunct;
+  return left.kind === 'column' && right.kind === 'column';
 }
 
 /** Whoever wrote it thought of NULL, and meant to drop those rows. */

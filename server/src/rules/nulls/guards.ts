@@ -65,7 +65,7 @@ export function unguarded(
 }
 
 /** Whether something around it puts another value in the place of its NULL. */
-export function isDefaulted({ ancestors }: Occurrence): boolean {
+export function hasNullHandled({ ancestors }: Occurrence): boolean {
   return ancestors.some(
     (each) =>
       each.kind === 'is' ||

@@ -5,12 +5,10 @@ import { scopeOf, type Occurrence } from '../joins/occurrences';
 import { isSameExpression } from '../joins/same-expression';
 import type { RuleContext } from '../rule';
 import type { NullInput } from './guards';
+import { isWeakCause } from './weak-causes';
 
 /** Literals that stand for "no value", as NULL does. */
 const NO_VALUE = /^(?:0(?:\.0*)?|-?|n\/?a|none|null|unknown|missing|no data)$/i;
-
-/** A CASE with this many outcomes and no ELSE is usually thought to list them all. */
-const MANY_OUTCOMES = 3;
 
 /** Whether a test that passes over NULL was probably written to, or never meets one. */
 export function isLikelyMeant(
@@ -23,8 +21,8 @@ export function isLikelyMeant(
   // NULL decides it only for the few rows that meet all the other conditions.
   if (part.kind === 'not' && part.operand.kind === 'and') return true;
   if (cause.kind === 'literal' && negatesAGroupsFlag(part, context)) return true;
-  const outcomes = facts.set?.proof.origin === 'derived' ? facts.set.members.length : 0;
-  if (cause.kind === 'case' && outcomes >= MANY_OUTCOMES) return true;
+  if (isWeakCause({ cause, facts }, context) || isTestedBeside(occurrence, context)) return true;
+  if (guardsItsOwnResult(occurrence)) return true;
   const isOwn = cause.site.node === context.node.id;
   if (call && isOwn && cause.kind === 'padding' && !excludesALookedUpValue(part, cause, context))
     return true;
@@ -36,7 +34,6 @@ export function isLikelyMeant(
   if (relation.kind !== 'filter' && relation.kind !== 'join' && hasOpposite(occurrence))
     return true;
   return (
-    !isOwn &&
     cause.kind !== 'snapshot' &&
     !facts.traits.nextStart &&
     picksOneKind(occurrence, { cause, facts }, context)
@@ -47,6 +44,37 @@ export function asksForAValue(part: Expression): boolean {
   if (part.kind !== 'compare' || part.operator !== '<>') return false;
   return [part.left, part.right].some(
     (each) => each.kind === 'literal' && NO_VALUE.test(each.value),
+  );
+}
+
+/** `when x <> 'a' then x` passes over NULL, which it could only have given as its result. */
+function guardsItsOwnResult({ part, ancestors }: Occurrence): boolean {
+  if (part.kind !== 'compare' || part.right.kind !== 'literal') return false;
+  return ancestors.some(
+    (each) =>
+      each.kind === 'case' &&
+      each.branches.some(
+        ({ when, then }) => conjunctsOf(when).includes(part) && isSameExpression(then, part.left),
+      ),
+  );
+}
+
+/** `lag(x) <> x` is selected, and beside it `lag(x) is null` for the first row. */
+function isTestedBeside({ part, ancestors, relation }: Occurrence, { plan }: RuleContext): boolean {
+  if (relation.kind !== 'project' || ancestors.length > 0) return false;
+  const callsIn = (value: Expression) =>
+    columnsIn(value).flatMap((column) => {
+      const definition = definitionOf(column, plan);
+      return definition?.kind === 'call' ? [definition.call] : [];
+    });
+  const tested = relation.items.flatMap(({ expression }) =>
+    expression.kind === 'is' && expression.test === 'null' ? callsIn(expression) : [],
+  );
+  return callsIn(part).some(({ name, arguments: [value] }) =>
+    tested.some(
+      ({ name: otherName, arguments: [other] }) =>
+        name === otherName && !!value && !!other && isSameExpression(value, other),
+    ),
   );
 }
 
@@ -140,7 +168,8 @@ function picksOneKind(
   const parents = new Set(lineage.sources.map(({ relation: name }) => name));
   // Whether the parent's own join finds a match seldom follows from a status.
   const onlyFlags =
-    cause.kind === 'padding' && lineage.sources.every(({ node }) => node === cause.site.node);
+    cause.site.node === context.node.id ||
+    (cause.kind === 'padding' && lineage.sources.every(({ node }) => node === cause.site.node));
   return ancestors
     .filter(({ kind }) => kind === 'and')
     .flatMap(conjunctsOf)

@@ -2,18 +2,20 @@ import { nameOf } from '../../facts/cardinality';
 import { definitionOf, originalOf } from '../../facts/definitions';
 import { quoted } from '../../facts/evidence';
 import type { ColumnFacts } from '../../facts/facts';
-import { knownNullSource } from '../../facts/null-sources';
+import { isKnownNullSource } from '../../facts/null-sources';
 import { verdictOf } from '../../facts/nullability';
 import { isNullLiteral } from '../../facts/rejection';
 import type { Column } from '../../plan/expression';
-import { sourcesOf } from '../../plan/live';
 import type { Expression, Relation } from '../../plan/plan';
 import { conjunctsOf, expressionsOf, inputsOf, isOpen, partsOf } from '../../plan/walk';
 import { nameOfValue } from '../groupings';
+import { upstreamOf } from '../joins/flow';
 import { operationsIn, type Occurrence } from '../joins/occurrences';
 import { isSameExpression } from '../joins/same-expression';
 import { defineRule, type Fix, type Report, type RuleContext } from '../rule';
 import { sourceOfNull } from './guards';
+import { isSeldomNull } from './seldom-null';
+import { isPaddingFilteredOut } from './weak-causes';
 
 export const notInNullableSubquery = defineRule({
   name: 'not_in_nullable_subquery',
@@ -23,8 +25,9 @@ export const notInNullableSubquery = defineRule({
     'With a single NULL among the values, NOT IN is true of no row at all, and the result is ' +
     'empty. NOT EXISTS has no such trap. It is an error where the column is known to be NULL ' +
     'for some rows, and a warning where nothing shows that it never is. That warning is only a ' +
-    "hint for the model's own stored rows, for a list that a CASE looks a value up in, and for a " +
-    'source of which the project describes no column.',
+    "hint for the model's own stored rows, for a list that a CASE looks a value up in, for a " +
+    'source of which the project describes no column, for a column that is part of a `unique_key` or a declared ' +
+    'compound key or by which the model joins its table, and where both sides read the same column.',
   quiet: 'A `not_null` test, a filter or a join rules out NULL in the column.',
   example: {
     bad: `select order_id from {{ ref('orders') }}
@@ -68,7 +71,9 @@ function ofSubquery(
   if (!first || second || isOpen(query) || (rows.obscured && hasUnreadPart(query)))
     return undefined;
   const [column, facts] = first;
-  const cause = knownNullSource(facts);
+  const cause = facts.nullability.causes.find(
+    (each) => isKnownNullSource(each) && !isPaddingFilteredOut(each, query, context),
+  );
   if (isFilteredFirst(column, context) || !(cause ?? isUntested(facts, context))) return undefined;
   const name = column.name || (facts.lineage.sources[0]?.column ?? '');
   const table = nameOf(query);
@@ -77,7 +82,9 @@ function ofSubquery(
   return {
     at,
     about: [table, name],
-    ...(!cause && { severity: isSeldomNull(facts, occurrence, context) ? 'info' : 'warning' }),
+    ...(!cause && {
+      severity: isSeldomNull(facts, subquery.operand, occurrence, context) ? 'info' : 'warning',
+    }),
     message: cause
       ? `${quoted(name)} can be NULL because of ${cause.says}, and then ${effect}.`
       : `Nothing rules out NULL in ${quoted(name)} of ${quoted(table)}, and with a single one ${effect}.`,
@@ -86,27 +93,9 @@ function ofSubquery(
   };
 }
 
-/** Stored keys and lists of valid values seldom lack one; an undescribed source has no tests to miss. */
-function isSeldomNull(
-  { lineage: { sources } }: ColumnFacts,
-  { ancestors }: Occurrence,
-  context: RuleContext,
-): boolean {
-  if (ancestors.some(({ kind }) => kind === 'case')) return true;
-  return (
-    sources.length > 0 &&
-    sources.every(({ node }) => {
-      const parent = node === undefined ? undefined : context.parent(node);
-      return node === context.node.id || (parent?.raw && parent.summary.columns.length === 0);
-    })
-  );
-}
-
 /** What a parent could not read does not count: there, the tests would have spoken. */
 function hasUnreadPart(query: Relation): boolean {
-  const reached = new Set([query]);
-  for (const each of reached) for (const source of sourcesOf(each)) reached.add(source);
-  return [...reached].some(
+  return [query, ...upstreamOf(query)].some(
     (each) =>
       each.kind === 'opaque' ||
       expressionsOf(each)

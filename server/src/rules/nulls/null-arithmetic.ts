@@ -5,10 +5,11 @@ import { usageOf } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Expression } from '../../plan/plan';
 import { columnsIn, partsOf, withoutAlias } from '../../plan/walk';
-import { operationsIn, scopeOf } from '../joins/occurrences';
+import { operationsIn, scopeOf, type Occurrence } from '../joins/occurrences';
+import { isSameExpression } from '../joins/same-expression';
 import { defineRule } from '../rule';
 import {
-  isDefaulted,
+  hasNullHandled,
   isSameCause,
   nullInputsOf,
   sourceOfNull,
@@ -25,7 +26,7 @@ export const nullArithmetic = defineRule({
     'no refund has no net value, and a SUM above it leaves that order out. Default the term with ' +
     'COALESCE. It is only a hint where the term is no sum, count or amount by its making or its ' +
     'name: the distance from a missing score is rightly unknown. So is an average, a value at a ' +
-    'missing price, and what is left of a missing amount once defaulted terms are taken from it.',
+    'missing price, a term that a CASE adds for only some rows, and what is left of a missing amount once defaulted terms are taken from it.',
   quiet:
     'The term or the result is defaulted or tested for NULL, all terms come from the same side, ' +
     'or they are dates or parts of a ratio.',
@@ -49,7 +50,7 @@ left join refunded as r on r.order_id = o.order_id`,
       )
         continue;
       const terms = termsOf(part).filter((term) => columnsIn(term).length > 0);
-      if (terms.length < 2 || isDefaulted(occurrence)) continue;
+      if (terms.length < 2 || hasNullHandled(occurrence)) continue;
       const scope = scopeOf(relation, context);
       const paddings = terms.map((term) =>
         nullInputsOf(term, scope).filter(({ cause }) => cause.kind === 'padding'),
@@ -76,7 +77,8 @@ left join refunded as r on r.order_id = o.order_id`,
       const isHint =
         !isAboutAmounts(into, input, name) ||
         isChange([name, into.name], terms, scope) ||
-        padded.every((term) => isValuation(term, scope)) ||
+        padded.slice(0, 1).some((term) => isValuation(term, scope)) ||
+        isForOneKind(occurrence) ||
         deductsOnlyDefaults(part);
       yield {
         at: part,
@@ -124,6 +126,17 @@ function isValuation(term: Expression, scope: Scope): boolean {
   return (
     factors.length > 1 &&
     factors.some((each) => isPrice(each) && nullInputsOf(each, scope).length > 0)
+  );
+}
+
+/** `if(kind = 'x', a, a + b)` adds `b` only for the kind of row that has one. */
+function isForOneKind({ part, ancestors }: Occurrence): boolean {
+  const parent = ancestors.at(-1);
+  if (parent?.kind !== 'case') return false;
+  const results = [...parent.branches.map(({ then }) => then), parent.otherwise];
+  return (
+    results.includes(part) &&
+    results.some((result) => result && termsOf(part).some((term) => isSameExpression(term, result)))
   );
 }
 

@@ -11,7 +11,7 @@ import { isOrdering, upperBoundOf } from '../joins/ranges';
 import { isSameExpression } from '../joins/same-expression';
 import { defineRule, type Fix, type Report, type RuleContext } from '../rule';
 import {
-  isDefaulted,
+  hasNullHandled,
   isSameCause,
   nullInputsOf,
   sourceOfNull,
@@ -19,6 +19,7 @@ import {
   type NullInput,
 } from './guards';
 import { asksForAValue, isLikelyMeant } from './likely-meant';
+import { isPaddingFilteredOut } from './weak-causes';
 
 export const nullUnsafeComparison = defineRule({
   name: 'null_unsafe_comparison',
@@ -30,11 +31,11 @@ export const nullUnsafeComparison = defineRule({
     'FROM, add `or x is null`, or give a default. `= null` is never true, and is an error. ' +
     "It is only a hint where leaving NULL out is probably meant: `<> ''`, `<> 0` or `<> 'n/a'`; the " +
     'opposite test has its own branch; an aggregate skips unmatched rows, or NOT reads one that skips a NULL literal; the CASE with no ELSE ' +
-    'lists many values; a CASE asks whether two joined columns disagree; a running sum counts ' +
+    'lists many values; a parent cleans many columns with the same NULLIF or safe cast; the branch gives the very column that it tests; the same LAG is also selected with IS NULL; a CASE asks whether two joined columns disagree; a running sum counts ' +
     'changes; an OR tests another padded column of the parent for NULL; the test is one of several that must all hold; or another condition picks one kind of row, which may never be NULL.',
   quiet:
     'The expression allows for NULL (`or x is null`, IS DISTINCT FROM, COALESCE), another ' +
-    'condition rules it out, a CASE replaces it, a safe cast cannot fail (a date part to BIGINT), the NULL could only come from a join that is sure to match (as `on true` is), ' +
+    'condition rules it out, a CASE replaces it or has a branch for such rows (a constant beside LAG or LEAD, a date far in the future, a column of another outer join), a safe cast cannot fail (a date part to BIGINT), the NULL could only come from a join that is sure to match (as `on true` is), ' +
     'or nothing shows that the column can be NULL.',
   example: {
     bad: `with used as (select order_id, nullif(coupon, '') as coupon from {{ ref('orders') }})
@@ -50,7 +51,8 @@ select order_id from used where coupon is distinct from 'STAFF'`,
       const { part, ancestors, relation } = occurrence;
       const withNull = comparedWithNull(part, context);
       if (withNull) yield withNull;
-      if (withNull || !(isNegative(part) || isOrdering(part)) || isDefaulted(occurrence)) continue;
+      if (withNull || !(isNegative(part) || isOrdering(part)) || hasNullHandled(occurrence))
+        continue;
       if (ancestors.some(({ kind }) => kind === 'not')) continue;
       const root = ancestors[0] ?? part;
       const scope = scopeOf(relation, context);
@@ -59,7 +61,9 @@ select order_id from used where coupon is distinct from 'STAFF'`,
         : openEnds(occurrence, scope);
       const input = unguarded(inputs, occurrence, scope, (each) => !isNegative(each)).find(
         (each) =>
-          !reported.get(root)?.has(each.facts.value) && !isOwnPadding(each, occurrence, context),
+          !reported.get(root)?.has(each.facts.value) &&
+          !isOwnPadding(each, occurrence, context) &&
+          !isPaddingFilteredOut(each.cause, relation, context),
       );
       const report = input
         ? ofKnownSource(occurrence, input, context)

@@ -12,6 +12,7 @@ import { scopeOf } from '../joins/occurrences';
 import { isSameExpression } from '../joins/same-expression';
 import { defineRule, type Report, type RuleContext } from '../rule';
 import { isSameCause, nullInputsOf, sourceOfNull, type NullInput } from './guards';
+import { isWeakCause } from './weak-causes';
 
 export const nullsSortFirst = defineRule({
   name: 'nulls_sort_first',
@@ -21,7 +22,7 @@ export const nullsSortFirst = defineRule({
     'Snowflake, Postgres and Redshift sort NULL first in a descending order, and BigQuery and ' +
     'Databricks in an ascending one. The "latest" row is then one with no date at all. Write ' +
     'NULLS LAST, or NULLS FIRST if that is meant. It is only a hint where the column just ' +
-    'breaks ties, is an id, or is padded by an outer join and no known key shows that matched ' +
+    'breaks ties, is an id, comes from a CASE that lists many values or from a parent that cleans many columns alike, or is padded by an outer join and no known key shows that matched ' +
     'and unmatched rows share a partition.',
   quiet:
     'NULLS FIRST or LAST is written, an earlier sort item tests for NULL, the column is an open ' +
@@ -183,7 +184,7 @@ function ownJoinOf({ site }: NullCause, { node, plan, facts, branch }: RuleConte
 
 /** Most picks after a left join choose among one row's matches, where an unmatched row is alone. */
 function isDoubtful(
-  { cause, name }: NullInput,
+  { cause, name, facts: sorted }: NullInput,
   { pick, item, scope }: { pick: Pick; item: Ordering; scope: Scope },
   context: RuleContext,
 ): boolean {
@@ -193,6 +194,7 @@ function isDoubtful(
       !pick.partition.some((each) => scope.of(each).value === scope.of(expression).value),
   );
   if (item !== deciding || isNamedAsId(name)) return true;
+  if (isWeakCause({ cause, facts: sorted }, context)) return true;
   if (cause.kind !== 'padding' || pick.partition.length === 0) return false;
   const own = ownJoinOf(cause, context);
   if (own?.isLookup) return false;

@@ -21,8 +21,9 @@ export const surrogateKeyOfNull = defineRule({
     'The hash puts a placeholder in the place of NULL, so every unmatched row gets one and the ' +
     'same key, which is not NULL, passes a `not_null` test and refers to nothing. Make the key ' +
     'only where the column is not NULL. The same goes for a key that hashes a padded column ' +
-    'while the model outputs that column with a fallback. It is only a hint where a parent left a ' +
-    'descriptive column NULL: the list of its values mostly has a row for NULL too.',
+    'while the model outputs that column with a fallback. It is only a hint where a parent or a full join left a ' +
+    'descriptive column NULL, as the list of its values mostly has a row for NULL too, and where ' +
+    'the key names a combination of many columns that a parent left NULL.',
   quiet:
     'An input comes from the side that is always there, the hash is under an IS NOT NULL test, ' +
     'it is itself NULL for unmatched rows, or it is the key of a list of the distinct values.',
@@ -45,7 +46,10 @@ left join {{ ref('customers') }} as c on c.customer_id = o.customer_id`,
         columns.flatMap((column) => paddingsOf(column, scope)),
         occurrence,
         scope,
-      ).filter(({ cause, facts }) => !needed.includes(cause.flag ?? facts.value));
+      ).filter(
+        ({ cause, facts }) =>
+          !needed.includes(facts.value) && !needed.includes(cause.flag ?? facts.value),
+      );
       if (padded.length === 0 || !servesAsKey(into, context)) continue;
       // A dimension of the distinct values has a row for NULL, to which its key does refer.
       const inputs = columns.flatMap((column) => scope.input.columns.get(column) ?? []);
@@ -63,17 +67,23 @@ left join {{ ref('customers') }} as c on c.customer_id = o.customer_id`,
         ? ofNobody(part, into, columns, [shared])
         : withoutFallback(occurrence, padded, context);
       if (!report) continue;
-      const isHint = shared !== undefined && isInheritedAttribute(padded, context);
+      const isHint = shared !== undefined && mayBeAValue(padded, context);
       yield { ...report, ...(isHint && { severity: 'info' }) };
     }
   },
 });
 
-function isInheritedAttribute(inputs: readonly NullInput[], context: RuleContext): boolean {
-  if (inputs.some(({ cause }) => cause.site.node === context.node.id)) return false;
+/** NULL from a parent or a full join is often a value like any other, with a row of its own. */
+function mayBeAValue(inputs: readonly NullInput[], context: RuleContext): boolean {
+  const inherited = inputs.every(({ cause }) => cause.site.node !== context.node.id);
+  if (inherited && new Set(inputs.map(({ name }) => name)).size >= MANY_INPUTS) return true;
+  if (!inherited && !inputs.every(({ cause }) => cause.opposite !== undefined)) return false;
   const identifies = identifierTest(context.relations, context.facts);
   return !inputs.some(({ name, facts }) => identifies(name, facts));
 }
+
+/** A key of this many optional columns names their combination, in which any may be missing. */
+const MANY_INPUTS = 4;
 
 /** A hash that is only compared with another detects changes, and identifies nothing. */
 function servesAsKey(hash: Column, context: RuleContext): boolean {
