@@ -1,25 +1,36 @@
 import * as vscode from 'vscode';
 import { CLIENT_COMMANDS } from '../../shared/src/protocol';
-import { GAPS_COMMAND, RESTART_COMMAND } from './commands';
+import { offerToAgents } from './agents';
+import { registerBaselineCommands } from './baseline-commands';
+import { registerBaselineText } from './baseline-text';
+import { CHANGES_COMMAND, GAPS_COMMAND, RESTART_COMMAND } from './commands';
 import { showGaps } from './gaps';
 import { registerRenderedSql, showRendered } from './rendered-sql';
 import { Server } from './server';
+import { ChangesView } from './sidebar/changes-view';
 import { FindingsView } from './sidebar/findings-view';
 import { ModelView } from './sidebar/model-view';
-import { createStatusBar } from './status-bar';
+import { createChangesItem, createStatusBar } from './status-bar';
 
 let running: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const server = new Server(context.asAbsolutePath('dist/cli.js'));
+  const cli = context.asAbsolutePath('dist/cli.js');
+  const server = new Server(cli);
   running = server;
   const findings = new FindingsView(server, context.extensionUri);
+  const changes = new ChangesView(server, context.extensionUri);
   const model = new ModelView(server, context.extensionUri);
   const { registerCommand, executeCommand } = vscode.commands;
   context.subscriptions.push(
     findings,
+    changes,
     model,
     createStatusBar(server),
+    createChangesItem(server),
+    registerBaselineText(server),
+    registerBaselineCommands(server),
+    offerToAgents(server, cli),
     registerRenderedSql(server),
     server.onDidChange(() =>
       executeCommand('setContext', 'grainline.hasProject', server.projects.length > 0),
@@ -27,6 +38,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerCommand(CLIENT_COMMANDS.review, () => findings.reveal()),
     registerCommand(CLIENT_COMMANDS.showContract, (file) => model.show(fileOf(file))),
     registerCommand(CLIENT_COMMANDS.showRendered, (file) => showRendered(fileOf(file))),
+    registerCommand(CHANGES_COMMAND, () => changes.reveal()),
     registerCommand(GAPS_COMMAND, () => showGaps(server)),
     registerCommand(RESTART_COMMAND, () => server.restart()),
     registerCommand('grainline.showLog', () => server.log.show()),

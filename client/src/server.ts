@@ -7,6 +7,7 @@ import {
   TransportKind,
 } from 'vscode-languageclient/node';
 import {
+  CLIENT_NOTIFICATIONS,
   editorSettingsSchema,
   NOTIFICATIONS,
   REQUESTS,
@@ -34,16 +35,18 @@ export class Server {
   readonly onDidChange = this.changed.event;
 
   private client: LanguageClient | undefined;
-  private readonly settingsListener: vscode.Disposable;
+  private readonly listeners: vscode.Disposable;
   private restarting: Promise<void> | undefined;
 
   constructor(private readonly module: string) {
-    this.settingsListener = vscode.workspace.onDidChangeConfiguration(async (event) => {
+    const settings = vscode.workspace.onDidChangeConfiguration(async (event) => {
       if (!event.affectsConfiguration(SETTINGS_SECTION) || !this.client?.isRunning()) return;
       await this.client.sendNotification(DidChangeConfigurationNotification.type, {
         settings: { [SETTINGS_SECTION]: readSettings() },
       });
     });
+    const trust = vscode.workspace.onDidGrantWorkspaceTrust(() => this.sendTrust());
+    this.listeners = vscode.Disposable.from(settings, trust);
   }
 
   async request<Name extends RequestName>(
@@ -62,7 +65,7 @@ export class Server {
   }
 
   async shutDown(): Promise<void> {
-    this.settingsListener.dispose();
+    this.listeners.dispose();
     await this.restarting;
     await this.stop();
     this.changed.dispose();
@@ -76,10 +79,19 @@ export class Server {
     this.client = this.createClient();
     try {
       await this.client.start();
+      // It may have been granted while the server was starting.
+      await this.sendTrust();
     } catch (error) {
       this.log.error(`The server did not start: ${messageOf(error)}`);
       this.update('stopped', []);
     }
+  }
+
+  private async sendTrust(): Promise<void> {
+    if (!this.client?.isRunning()) return;
+    await this.client.sendNotification(CLIENT_NOTIFICATIONS.trust.method, {
+      trusted: vscode.workspace.isTrusted,
+    });
   }
 
   private async stop(): Promise<void> {
@@ -97,7 +109,7 @@ export class Server {
       { run, debug: { ...run, options: { execArgv: ['--inspect=127.0.0.1:6009'] } } },
       {
         documentSelector: [{ scheme: 'file', pattern: DOCUMENTS }],
-        initializationOptions: readSettings,
+        initializationOptions: () => ({ ...readSettings(), trusted: vscode.workspace.isTrusted }),
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
       },
@@ -121,7 +133,7 @@ export class Server {
 }
 
 /** A bad value is reported and gets its default; the other settings stand. */
-function readSettings(): EditorSettings {
+export function readSettings(): EditorSettings {
   const section = vscode.workspace.getConfiguration(SETTINGS_SECTION);
   const valid = Object.entries(editorSettingsSchema.shape).flatMap(([key, schema]) => {
     const { data, error } = schema.safeParse(section.get(key));

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { GAPS_COMMAND, RESTART_COMMAND } from './commands';
+import { CHANGES_COMMAND, GAPS_COMMAND, RESTART_COMMAND } from './commands';
 import { isActiveFile } from './navigation';
 import type { Server } from './server';
-import { summarise } from './status-summary';
+import { summarise, summariseChanges } from './status-summary';
 
 export function createStatusBar(server: Server): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left);
@@ -25,4 +25,20 @@ export function createStatusBar(server: Server): vscode.Disposable {
     server.onDidChange(refresh),
     vscode.window.onDidChangeActiveTextEditor(refresh),
   );
+}
+
+/** A webview has no badge until it is first opened, so this tells of changes before then. */
+export function createChangesItem(server: Server): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('changes', vscode.StatusBarAlignment.Left);
+  item.name = 'Grainline Changes';
+  item.command = CHANGES_COMMAND;
+  const refresh = () => {
+    const { count, major, text } = summariseChanges(server.projects);
+    item.text = `$(${major > 0 ? 'warning' : 'git-compare'}) ${text}`;
+    item.accessibilityInformation = { label: text };
+    item.tooltip = 'Show what changed, and whom it reaches';
+    if (count > 0) item.show();
+    else item.hide();
+  };
+  return vscode.Disposable.from(item, server.onDidChange(refresh));
 }

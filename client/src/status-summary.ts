@@ -1,5 +1,6 @@
 import type { Gap, ProjectStatus } from '../../shared/src/protocol';
 import { coverageOf, describeCoverage, describeRead } from './coverage';
+import { counted } from './plain-text';
 
 /** `running` begins with the server's first status. */
 export type Phase = 'starting' | 'running' | 'stopped';
@@ -43,6 +44,19 @@ export function summarise(
   const settled = coverage.read === coverage.models ? 'check' : 'info';
   const icon = coverage.pending > 0 ? 'loading~spin' : settled;
   return { icon, text: describeRead(coverage), tooltip, broken };
+}
+
+/** "3 contract changes, 1 major". Those of no level ask for no attention, and are not counted. */
+export function summariseChanges(projects: readonly ProjectStatus[]) {
+  const sum = (level: 'major' | 'minor') =>
+    projects.reduce((total, { changes }) => total + (changes?.[level] ?? 0), 0);
+  const [major, minor] = [sum('major'), sum('minor')];
+  const count = major + minor;
+  const text =
+    major > 0 && minor > 0
+      ? `${counted(count, 'contract change')}, ${major.toLocaleString('en')} major`
+      : counted(count, `${major > 0 ? 'major' : 'minor'} contract change`);
+  return { count, major, text };
 }
 
 function describeProject(project: ProjectStatus): string {

@@ -1,6 +1,10 @@
 // What Grainline adds to the Language Server Protocol. Other editors rely on this: a field or a
 // method may be added, and what is here keeps its name and meaning. Unknown fields are ignored.
 import * as z from 'zod';
+import { CHANGE_REQUESTS } from './contract-changes';
+import { count, gapSchema, locationSchema, rangeSchema } from './places';
+
+export type { Gap, Location, Range } from './places';
 
 /** The configuration section, sent as `initializationOptions` and in each change of settings. */
 export const SETTINGS_SECTION = 'grainline';
@@ -17,6 +21,12 @@ export const editorSettingsSchema = z.object({
 });
 export type EditorSettings = z.infer<typeof editorSettingsSchema>;
 
+/**
+ * Whether the user trusts the workspace: a field beside the settings in `initializationOptions`,
+ * and the parameters of `grainline/trust`. It is no setting, so that no project can set it.
+ */
+export const trustSchema = z.object({ trusted: z.boolean() });
+
 /** Commands of the client that a code lens may name. Each takes one argument: the file's URI. */
 export const CLIENT_COMMANDS = {
   showContract: 'grainline.showContract',
@@ -24,30 +34,10 @@ export const CLIENT_COMMANDS = {
   review: 'grainline.review',
 } as const;
 
-const count = z.int().nonnegative();
-
-/** As in LSP: counted from 0, characters in UTF-16 units. */
-const positionSchema = z.object({ line: count, character: count });
-export const rangeSchema = z.object({ start: positionSchema, end: positionSchema });
-export type Range = z.infer<typeof rangeSchema>;
-
-export const locationSchema = z.object({ uri: z.string(), range: rangeSchema });
-export type Location = z.infer<typeof locationSchema>;
-
 const documentParamsSchema = z.object({ uri: z.string() });
 export type DocumentParams = z.infer<typeof documentParamsSchema>;
 
 // Status
-
-const gapSchema = z.object({
-  uri: z.string(),
-  /** Relative to the project's folder, with `/`. */
-  path: z.string(),
-  status: z.enum(['partial', 'unread']),
-  reason: z.string(),
-  range: rangeSchema.optional(),
-});
-export type Gap = z.infer<typeof gapSchema>;
 
 const projectStatusSchema = z.object({
   name: z.string(),
@@ -67,6 +57,8 @@ const projectStatusSchema = z.object({
   gaps: z.array(gapSchema),
   /** Why nothing in the project can be analysed, such as a broken `dbt_project.yml`. */
   fault: z.object({ message: z.string(), location: locationSchema.optional() }).optional(),
+  /** How many changes `grainline/changes` lists. */
+  changes: z.object({ major: count, minor: count, none: count }).optional(),
 });
 export type ProjectStatus = z.infer<typeof projectStatusSchema>;
 
@@ -231,6 +223,11 @@ export const NOTIFICATIONS = {
   changed: { method: 'grainline/changed', params: noParamsSchema },
 } as const;
 
+/** From the client to the server. */
+export const CLIENT_NOTIFICATIONS = {
+  trust: { method: 'grainline/trust', params: trustSchema },
+} as const;
+
 /** From the client to the server. A failure is an LSP error whose message is fit to show. */
 export const REQUESTS = {
   /** Every project's findings so far, suppressed ones included. */
@@ -250,6 +247,7 @@ export const REQUESTS = {
     params: lineageParamsSchema,
     result: lineageSchema.nullable(),
   },
+  ...CHANGE_REQUESTS,
 } as const;
 
 export type RequestName = keyof typeof REQUESTS;

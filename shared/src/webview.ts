@@ -1,10 +1,11 @@
 // Messages between the extension and its webviews. Each side validates what it receives.
 import * as z from 'zod';
+import { changesSchema } from './contract-changes';
+import { locationSchema } from './places';
 import {
   contractSchema,
   findingsSchema,
   lineageSchema,
-  locationSchema,
   statusSchema,
   verdictParamsSchema,
 } from './protocol';
@@ -19,6 +20,16 @@ const toExtensionSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('showRendered'), uri: z.string() }),
   z.object({ type: z.literal('showGaps') }),
   z.object({ type: z.literal('restart') }),
+  z.object({ type: z.literal('acceptSnapshot'), project: z.string() }),
+  z.object({ type: z.literal('chooseBaseline'), project: z.string() }),
+  z.object({ type: z.literal('useSnapshot'), project: z.string() }),
+  /** `gone` says that the file is only in the baseline. */
+  z.object({
+    type: z.literal('showDiff'),
+    project: z.string(),
+    uri: z.string(),
+    gone: z.boolean(),
+  }),
 ]);
 export type ToExtension = z.infer<typeof toExtensionSchema>;
 
@@ -26,6 +37,7 @@ const viewStateSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('starting') }),
   z.object({ type: z.literal('failed'), message: z.string() }),
   z.object({ type: z.literal('findings'), ...findingsSchema.shape, ...statusSchema.shape }),
+  z.object({ type: z.literal('changes'), ...changesSchema.shape }),
   z.object({ type: z.literal('noModel') }),
   z.object({
     type: z.literal('model'),

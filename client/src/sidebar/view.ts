@@ -6,8 +6,15 @@ import {
   type ToWebview,
   type ViewState,
 } from '../../../shared/src/webview';
+import { showDiff } from '../baseline-text';
 import { coalesce } from '../coalesce';
-import { GAPS_COMMAND, RESTART_COMMAND } from '../commands';
+import {
+  ACCEPT_COMMAND,
+  COMPARE_COMMAND,
+  GAPS_COMMAND,
+  RESTART_COMMAND,
+  USE_SNAPSHOT_COMMAND,
+} from '../commands';
 import { openFile } from '../navigation';
 import { messageOf, withoutLinks } from '../plain-text';
 import type { Server } from '../server';
@@ -19,7 +26,7 @@ export abstract class SidebarView implements vscode.WebviewViewProvider, vscode.
   protected readonly refresh = coalesce(async () => {
     if (this.view?.visible) this.post(await this.state());
   });
-  private view: vscode.WebviewView | undefined;
+  protected view: vscode.WebviewView | undefined;
 
   constructor(
     private readonly id: string,
@@ -79,6 +86,14 @@ export abstract class SidebarView implements vscode.WebviewViewProvider, vscode.
         return vscode.commands.executeCommand(GAPS_COMMAND);
       case 'restart':
         return vscode.commands.executeCommand(RESTART_COMMAND);
+      case 'acceptSnapshot':
+        return vscode.commands.executeCommand(ACCEPT_COMMAND, message.project);
+      case 'chooseBaseline':
+        return vscode.commands.executeCommand(COMPARE_COMMAND, message.project);
+      case 'useSnapshot':
+        return vscode.commands.executeCommand(USE_SNAPSHOT_COMMAND, message.project);
+      case 'showDiff':
+        return showDiff(this.server, message);
       case 'ready':
       case 'chooseColumn':
       case 'verdict':

@@ -1,11 +1,12 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { ViewState } from '../../../shared/src/webview';
+import { ChangesPage } from './changes-page';
 import { listen, send } from './channel';
 import { Empty } from './elements';
 import { FindingsPage } from './findings-page';
 import { ModelPage } from './model-page';
 
-/** Both views run this script. The state that the extension sends decides what is drawn. */
+/** Every view runs this script. The state that the extension sends decides what is drawn. */
 export function App() {
   const [state, setState] = useState<ViewState>({ type: 'starting' });
   useEffect(() => {
@@ -43,6 +44,8 @@ function Page({ state }: { readonly state: ViewState }) {
       );
     case 'findings':
       return <FindingsPage findings={state.findings} projects={state.projects} />;
+    case 'changes':
+      return <ChangesPage projects={state.projects} />;
     case 'model':
       return <ModelPage key={state.contract.uri} contract={state.contract} chosen={state.chosen} />;
   }

@@ -48,3 +48,13 @@ export function Empty({ icon, title, children }: EmptyProps) {
     </section>
   );
 }
+
+export function NoProject() {
+  return (
+    <Empty icon="folder-opened" title="No dbt project here">
+      <p>
+        Open a folder that holds a <code>dbt_project.yml</code>. Nothing else needs setting up.
+      </p>
+    </Empty>
+  );
+}

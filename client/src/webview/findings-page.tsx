@@ -3,7 +3,7 @@ import type { Finding, ProjectStatus, Severity } from '../../../shared/src/proto
 import { coverageOf, describeCoverage } from '../coverage';
 import { counted } from '../plain-text';
 import { send } from './channel';
-import { Empty, Icon, Link, Prose } from './elements';
+import { Empty, Icon, Link, NoProject, Prose } from './elements';
 import { FileGroups } from './file-groups';
 import { matching, SEVERITIES } from './finding-list';
 import { UndoBar } from './undo-bar';
@@ -23,15 +23,7 @@ export function FindingsPage({ findings, projects }: Props) {
     return [kept.filter((each) => !each.suppressedBy), kept.filter((each) => each.suppressedBy)];
   }, [matches, only]);
 
-  if (projects.length === 0) {
-    return (
-      <Empty icon="folder-opened" title="No dbt project here">
-        <p>
-          Open a folder that holds a <code>dbt_project.yml</code>. Nothing else needs setting up.
-        </p>
-      </Empty>
-    );
-  }
+  if (projects.length === 0) return <NoProject />;
   const filtered = filter !== '' || only !== undefined;
   const clear = () => {
     setFilter('');

@@ -53,7 +53,9 @@ export function codeActions(
   if (file === undefined || !wanted) return [];
   session.catchUp(file);
   const offers = session.publisher.board.in(file).flatMap((posted) => {
-    const { finding, analysis, listed, span, lines } = posted;
+    const { analysis, listed, span, lines } = posted;
+    // One that was raised on the saved text has moved with the buffer since.
+    const finding = { ...posted.finding, place: { ...span, file } };
     const touched =
       span.start <= lines.offsetAt(range.end) && lines.offsetAt(range.start) <= span.end;
     const project = session.workspace.projects().find((each) => each.analysis === analysis);

@@ -61,6 +61,7 @@ export class Board {
   /** Moves a file's findings with its text. */
   follow(file: string, lines: Lines): void {
     for (const [owner, all] of this.files.get(file) ?? []) {
+      if (all.every((each) => each.lines.text === lines.text)) continue;
       const moved = all.flatMap((each) => {
         const span = shifted(each.span, each.lines.text, lines.text);
         return span

@@ -12,17 +12,21 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import * as z from 'zod';
 import { version } from '../../../package.json';
 import {
+  CLIENT_NOTIFICATIONS,
   editorSettingsSchema,
   SETTINGS_SECTION,
+  trustSchema,
   type EditorSettings,
 } from '../../../shared/src/protocol';
 import { ACTION_CAPABILITIES, codeActions, registerCommands } from './actions';
+import { registerChanges } from './change-requests';
 import { registerContract } from './contract';
 import { FEATURE_CAPABILITIES, registerFeatures } from './features';
 import { answer } from './requests';
 import { listFindings, recordVerdict, showRendered } from './review';
 import { Session } from './session';
 import { testGapActions } from './test-actions';
+import { Trust } from './trust';
 import { fileOf } from './uris';
 
 export function startServer(transport: 'stdio' | 'ipc'): void {
@@ -44,7 +48,8 @@ export function startServer(transport: 'stdio' | 'ipc'): void {
     folders = filesOf(params.workspaceFolders ?? (rootUri ? [{ uri: rootUri, name: '' }] : []));
     const settings =
       settingsFrom(params.initializationOptions, connection) ?? editorSettingsSchema.parse({});
-    started = new Session(connection, folders, settings, () =>
+    const trust = new Trust(trustSchema.safeParse(params.initializationOptions).data?.trusted);
+    started = new Session(connection, folders, settings, trust, () =>
       refreshAnnotations(connection, client),
     );
     return {
@@ -72,6 +77,10 @@ export function startServer(transport: 'stdio' | 'ipc'): void {
     const changed = settings ? settingsFrom(settings, connection) : undefined;
     if (changed) session().configure(changed);
   });
+  connection.onNotification(CLIENT_NOTIFICATIONS.trust.method, (params: unknown) => {
+    const { data } = trustSchema.safeParse(params);
+    if (data) session().trust.set(data.trusted);
+  });
   connection.onShutdown(() => session().stop());
 
   followDocuments(connection, session);
@@ -83,6 +92,7 @@ export function startServer(transport: 'stdio' | 'ipc'): void {
   answer(connection, 'findings', () => listFindings(session()));
   answer(connection, 'verdict', (params) => recordVerdict(session(), params));
   answer(connection, 'rendered', ({ uri }) => showRendered(session(), uri));
+  registerChanges(connection, session);
   registerContract(connection, session);
   registerFeatures(connection, session, () => client);
   connection.listen();

@@ -5,24 +5,31 @@ import { withoutByteOrderMark } from '../text/decode';
 import { Lines } from '../text/lines';
 import type { Analysis } from '../workspace/analysis';
 import { settingsFaults } from '../workspace/settings-faults';
+import type { Finding } from '../workspace/findings';
 import { cacheFolder, machineOptions } from '../workspace/options';
 import { messageOf } from '../workspace/raised';
 import { settingsFileOf } from '../workspace/waivers';
 import { Workspace, type OpenNode, type OpenProject } from '../workspace/workspace';
+import { ChangeBoard } from './change-board';
 import type { ProjectMistake } from './diagnostics';
 import { Publisher } from './publisher';
 import { Scheduler, type Work } from './scheduler';
 import { Progress } from './status';
+import type { Trust } from './trust';
 import { uriOf } from './uris';
 import { Watcher } from './watcher';
 
 /** Time for the editor to say which files are open, so that they are analysed first. */
 const HEAD_START_MS = 60;
 
+/** Half of a name is no mistake yet, so these rules raise nothing new in unsaved text. */
+const RULES_FOR_SAVED_TEXT = ['unknown_ref'];
+
 /** Keeps what the editor shows in step with its buffers and the disk. */
 export class Session {
   workspace: Workspace;
   readonly publisher: Publisher;
+  readonly changes: ChangeBoard;
   /** Whether every model has been read once, so that asking about readers is cheap. */
   settled = false;
   private readonly scheduler = new Scheduler((error) => this.log(error));
@@ -35,6 +42,7 @@ export class Session {
     private readonly connection: Connection,
     private folders: readonly string[],
     public settings: EditorSettings,
+    readonly trust: Trust,
     private readonly onSettled: () => void,
   ) {
     this.workspace = this.newWorkspace();
@@ -43,8 +51,13 @@ export class Session {
       uriOf: (file) => this.documents.get(file)?.uri ?? uriOf(file),
       lines: (file) => new Lines(this.workspace.host.read(file)?.text ?? ''),
       statuses: () =>
-        this.workspace.projects().flatMap((project) => this.progressOf(project).status() ?? []),
+        this.workspace.projects().flatMap((project) => {
+          const status = this.progressOf(project).status();
+          return status ? { ...status, changes: this.changes.tally(project) } : [];
+        }),
     });
+    this.changes = new ChangeBoard(this.publisher.board, trust);
+    trust.onChange(() => this.recheck());
     let warned = false;
     this.watcher = new Watcher({
       changed: (files, changedFolders) => this.diskChanged(files, changedFolders),
@@ -79,8 +92,7 @@ export class Session {
       this.settled = false;
       this.workspace = this.newWorkspace();
     }
-    this.publisher.flushAll();
-    this.scheduler.later(this.sweep());
+    this.recheck();
   }
 
   opened(file: string): void {
@@ -114,6 +126,12 @@ export class Session {
     this.scheduler.later(this.sweep());
   }
 
+  /** Goes over every project again, for a change that no file tells of. */
+  recheck(): void {
+    this.publisher.flushAll();
+    this.scheduler.later(this.sweep());
+  }
+
   /** Brings a file's findings up to date now. */
   catchUp(file: string): void {
     this.scheduler.finish(file);
@@ -126,10 +144,8 @@ export class Session {
     this.progressOf(open).note(node.id, digest);
     // Someone is still typing: what was on show stays, and nothing new is raised.
     if (digest.status === 'unread' && !digest.cycle && this.documents.has(node.file)) return;
-    const { board } = this.publisher;
-    board.post(ownerOf(open), analysis, findings.of(node.id), only);
-    if (!this.workspace.host.isUnsaved(node.file))
-      board.post(`${ownerOf(open)} changes`, analysis, this.workspace.changesOf(open));
+    const shown = findings.of(node.id).filter((finding) => !this.awaitsSave(finding));
+    this.publisher.board.post(ownerOf(open), analysis, shown, only);
   }
 
   log(error: unknown): void {
@@ -160,15 +176,11 @@ export class Session {
   private *sweep(): Work {
     const { workspace, publisher } = this;
     const projects = workspace.projects();
-    this.watcher.watch({
-      workspace: this.folders,
-      projects: projects.flatMap(({ analysis: { project } }) =>
-        project.fatalFault() ? [project.root] : project.folders(),
-      ),
-      git: [...new Set(projects.flatMap(({ snapshot }) => snapshot.gitFolder ?? []))],
-    });
+    this.watcher.follow(projects, this.folders);
     const owners = new Set<string>();
     const mistakes: ProjectMistake[] = [];
+    // After a save, what it changed is the news. At the start, findings are.
+    const changesFirst = this.settled;
     for (const project of projects) {
       const { analysis, findings } = project;
       const fatal = analysis.project.fatalFault();
@@ -179,22 +191,56 @@ export class Session {
       const nodes = workspace.checkedIn(project);
       const progress = this.progressOf(project);
       progress.expect(nodes.map(({ node }) => node));
+      if (changesFirst) yield* this.onSavedText(this.changes.compare(workspace, project));
       for (const open of nodes) {
         yield* analysis.prepare(open.node.id);
         this.refresh(open);
-        owners.add(ownerOf(open)).add(`${ownerOf(open)} changes`);
+        owners.add(ownerOf(open));
         mistakes.push(...cycleOf(open));
         publisher.flush();
         yield;
       }
       progress.faults = [...analysis.project.faults(), ...findings.verdicts.faults()];
       mistakes.push(...settingsMistakes(analysis));
+      if (!changesFirst) yield* this.onSavedText(this.changes.compare(workspace, project));
+      yield* this.onSavedText(this.changes.checkWhole(workspace, project));
+      for (const owner of this.changes.ownersIn(project)) owners.add(owner);
     }
     publisher.board.keepOnly(owners);
     publisher.setMistakes(mistakes);
     if (this.settings.problems === 'changed') publisher.flushAll();
     this.settled = true;
     this.onSettled();
+  }
+
+  /** Does work that posts findings on saved text, and moves them to where that text is now. */
+  private *onSavedText(work: Work): Generator<void> {
+    const { workspace, publisher } = this;
+    for (const pause of workspace.asSaved(this.logging(work))) {
+      for (const [file, { text }] of this.documents)
+        if (workspace.host.isUnsaved(file)) publisher.board.follow(file, new Lines(text));
+      publisher.flush();
+      yield pause;
+    }
+  }
+
+  /** A fault in a later pass should not cost the sweep its other findings. */
+  private *logging(work: Work): Work {
+    try {
+      while (!work.next().done) yield;
+    } catch (error) {
+      this.log(error);
+    }
+  }
+
+  private awaitsSave({ id, rule, place: { file } }: Finding): boolean {
+    if (!RULES_FOR_SAVED_TEXT.includes(rule)) return false;
+    // An editor evens out mixed line ends as it opens a file, which is no edit.
+    const [buffer, saved] = [this.documents.get(file), this.workspace.host.saved(file)].map(
+      (each) => each?.text?.replaceAll('\r', ''),
+    );
+    if (buffer === undefined || buffer === saved) return false;
+    return !this.publisher.board.in(file).some(({ finding }) => finding.id === id);
   }
 
   private shows(file: string): boolean {
@@ -204,7 +250,7 @@ export class Session {
     return (
       problems === 'project' ||
       workspace.host.isUnsaved(file) ||
-      workspace.projects().some(({ snapshot }) => snapshot.hasChanged(file))
+      workspace.around(file).some(({ yardstick }) => yardstick.hasChanged(file))
     );
   }
 

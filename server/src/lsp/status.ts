@@ -1,4 +1,4 @@
-import type { ProjectStatus } from '../../../shared/src/protocol';
+import type { Gap, ProjectStatus } from '../../../shared/src/protocol';
 import type { Fault, Node, NodeId } from '../project/node';
 import { gapOfFault, type CoverageGap } from '../workspace/coverage';
 import type { Analysis } from '../workspace/analysis';
@@ -46,17 +46,21 @@ export class Progress {
       dialect: dialect.name,
       dialectStated: from !== undefined,
       ...counts,
-      gaps: gaps.map(({ file, status, reason, span }) => ({
-        uri: uriOf(file),
-        path: relativePath(analysis, file),
-        status,
-        reason,
-        range: span && rangeOf(analysis.lines(file), span),
-      })),
+      gaps: gaps.map((gap) => listedGap(analysis, gap)),
       fault: fault && {
         message: fault.message,
         location: locationOf(analysis, { file: fault.file, start: 0, end: 0, ...fault.span }),
       },
     };
   }
+}
+
+export function listedGap(analysis: Analysis, { file, status, reason, span }: CoverageGap): Gap {
+  return {
+    uri: uriOf(file),
+    path: relativePath(analysis, file),
+    status,
+    reason,
+    range: span && rangeOf(analysis.lines(file), span),
+  };
 }

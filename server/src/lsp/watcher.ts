@@ -3,8 +3,9 @@ import path from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
 import { STORE_FOLDER } from '../store/appender';
 import { canonicalPath, isWithin } from '../workspace/disk';
+import type { OpenProject } from '../workspace/workspace';
 
-export interface Watched {
+interface Watched {
   /** The editor's folders, where a project may appear. */
   readonly workspace: readonly string[];
   /** The folders that projects read. */
@@ -38,7 +39,18 @@ export class Watcher {
 
   constructor(private readonly listener: DiskListener) {}
 
-  watch(watched: Watched): void {
+  /** Watches what the projects read, and the `workspace` folders for new projects. */
+  follow(projects: readonly OpenProject[], workspace: readonly string[] = []): void {
+    this.watch({
+      workspace,
+      projects: projects.flatMap(({ analysis: { project } }) =>
+        project.fatalFault() ? [project.root] : project.folders(),
+      ),
+      git: [...new Set(projects.flatMap(({ snapshot }) => snapshot.gitFolder ?? []))],
+    });
+  }
+
+  private watch(watched: Watched): void {
     const wanted = JSON.stringify(watched);
     if (wanted === this.watched) return;
     void this.close();

@@ -12,16 +12,32 @@ import { gitFolderOf, headOf } from './git';
 const savedSchema = z.object({
   version: z.literal(1),
   head: z.string(),
+  takenAt: z.number().optional(),
+  ref: z.string().optional(),
   files: z.record(z.string(), z.string().nullable()),
 });
 
+const SOURCE = /(?:\.(?:sql|ya?ml|jinja2?|j2|py|csv)|\/\.dbtignore)$/i;
+/** Settings and installed packages are the same on both sides, so that neither is a change. */
+const SETTINGS = [SETTINGS_FILE, 'profiles.yml'];
+const NOT_OURS = /^target\/|(?:^|\/)dbt_(?:packages|modules)\//;
+
+/** Only a seed's header is read, and the rest may be huge. */
+export function isSeed(file: string): boolean {
+  return /\.csv$/i.test(file);
+}
+
 /**
- * A project as it was when it was first opened, or when HEAD last moved. Only the files that have
- * changed since are held; the rest are read from the working tree. It is a cache, kept outside
- * the project: losing it costs only the changes made so far.
+ * A project as it was when it was first opened, accepted, or when HEAD last moved. Only the files
+ * that have changed since are held; the rest are read from the working tree. It is a cache, kept
+ * outside the project: losing it costs only the changes made so far.
  */
 export class Snapshot {
   readonly gitFolder: string | undefined;
+  /** In milliseconds since 1970. */
+  takenAt = Date.now();
+  /** What the user chose to compare with in its place. It is kept with the snapshot. */
+  ref: string | undefined;
   private head: string;
   /** What each changed file held; null if it did not exist. */
   private readonly earlier = new Map<string, string | null>();
@@ -38,7 +54,7 @@ export class Snapshot {
     this.head = this.presentHead();
     const name = createHash('sha256').update(root).digest('hex').slice(0, 16);
     this.cacheFile = cacheFolder && `${cacheFolder}/snapshot-${name}.json`;
-    for (const [file, text] of Object.entries(this.load())) this.earlier.set(file, text);
+    this.load();
   }
 
   /** The project as it was, analysed lazily under the present settings. */
@@ -53,13 +69,21 @@ export class Snapshot {
     return this.earlier.has(file);
   }
 
-  /** `before` is what the file held until now: null if it is new, undefined if that is unknown. */
-  fileChanged(file: string, before: string | null | undefined): void {
-    const source =
-      /\.(?:sql|ya?ml|jinja2?|j2)$/.test(file) && path.posix.basename(file) !== SETTINGS_FILE;
+  /** What a file held; of a large seed, only the start. Undefined if it was not there. */
+  textOf(file: string): string | undefined {
+    return this.files().read(file)?.text;
+  }
+
+  /** Whether the working tree is as it was, so that there is nothing to compare. */
+  isCurrent(): boolean {
+    return this.earlier.size === 0;
+  }
+
+  /** A text is null for a file that does not exist. `before` is undefined if it is unknown. */
+  fileChanged(file: string, before: string | null | undefined, now: () => string | null): void {
     const original = this.earlier.has(file) ? this.earlier.get(file) : before;
-    if (source && original !== undefined) {
-      if (original === (disk.read(file)?.text ?? null)) this.earlier.delete(file);
+    if (original !== undefined && this.holds(file)) {
+      if (original === now()) this.earlier.delete(file);
       else this.earlier.set(file, original);
     }
     this.baseline?.host.fileChanged(file);
@@ -74,9 +98,14 @@ export class Snapshot {
     const head = this.presentHead();
     if (head === this.head) return false;
     this.head = head;
+    this.retake();
+    return true;
+  }
+
+  retake(): void {
     this.earlier.clear();
     this.baseline = undefined;
-    return true;
+    this.takenAt = Date.now();
   }
 
   /** Lets it survive a restart, where the cache can be written. */
@@ -84,13 +113,15 @@ export class Snapshot {
     const text = JSON.stringify({
       version: 1,
       head: this.head,
+      takenAt: this.takenAt,
+      ref: this.ref,
       files: Object.fromEntries(this.earlier),
     });
     if (!this.cacheFile || text === this.saved) return;
     this.saved = text;
     const draft = `${this.cacheFile}.${process.pid}`;
     try {
-      if (this.earlier.size === 0) {
+      if (this.isCurrent() && this.ref === undefined) {
         fs.rmSync(this.cacheFile, { force: true });
         return;
       }
@@ -106,19 +137,31 @@ export class Snapshot {
     return this.gitFolder === undefined ? '' : headOf(this.gitFolder);
   }
 
-  private load(): Record<string, string | null> {
+  private holds(file: string): boolean {
+    return (
+      SOURCE.test(file) &&
+      !SETTINGS.includes(path.posix.basename(file)) &&
+      !NOT_OURS.test(path.posix.relative(this.root, file))
+    );
+  }
+
+  private load(): void {
+    let saved: z.infer<typeof savedSchema>;
     try {
-      const saved = savedSchema.parse(JSON.parse(fs.readFileSync(this.cacheFile ?? '', 'utf8')));
-      return saved.head === this.head ? saved.files : {};
+      saved = savedSchema.parse(JSON.parse(fs.readFileSync(this.cacheFile ?? '', 'utf8')));
     } catch {
-      return {};
+      return;
     }
+    this.ref = saved.ref;
+    if (saved.head !== this.head) return;
+    for (const [file, text] of Object.entries(saved.files)) this.earlier.set(file, text);
+    if (!this.isCurrent()) this.takenAt = saved.takenAt ?? this.takenAt;
   }
 
   private files(): Files {
-    const read = (file: string) => {
+    const reading = (method: 'read' | 'readStart') => (file: string) => {
       const text = this.earlier.get(file);
-      return text === undefined ? disk.read(file) : text === null ? undefined : { text };
+      return text === undefined ? disk[method](file) : text === null ? undefined : { text };
     };
     const list = (folder: string) => {
       const entries = new Map(disk.list(folder).map((entry) => [entry.name, entry]));
@@ -132,6 +175,6 @@ export class Snapshot {
       }
       return [...entries.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
     };
-    return { read, list, readStart: (file) => disk.readStart(file) };
+    return { read: reading('read'), readStart: reading('readStart'), list };
   }
 }

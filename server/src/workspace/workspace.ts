@@ -2,22 +2,26 @@ import path from 'node:path';
 import { findProjects, projectAround } from '../project/discover';
 import type { Node } from '../project/node';
 import { Analysis, type AnalysisOptions } from './analysis';
-import { contractChanges } from './changes';
-import { isWithin } from './disk';
+import { disk, isWithin } from './disk';
 import { createDiskHost } from './disk-host';
-import { Findings, type Finding } from './findings';
+import { Findings } from './findings';
 import { hasSql } from './model';
-import { Snapshot } from './snapshot';
+import { isSeed, Snapshot } from './snapshot';
+import { Yardstick } from './yardstick';
 
 export interface OpenProject {
   readonly analysis: Analysis;
   readonly findings: Findings;
   readonly snapshot: Snapshot;
+  readonly yardstick: Yardstick;
 }
 
 export interface OpenNode extends OpenProject {
   readonly node: Node;
 }
+
+/** How long saved text stands in for the buffers at a time. Each swap makes later steps suspect. */
+const AS_SAVED_MS = 6;
 
 /** The dbt projects under an editor's folders, over one set of files and buffers. */
 export class Workspace {
@@ -79,13 +83,16 @@ export class Workspace {
 
   /** The checked nodes that a project answers for. */
   checkedIn(project: OpenProject): OpenNode[] {
-    const alone = this.projects().length === 1;
     return project.analysis
       .checked()
-      .filter(
-        (node) => alone || (this.nodesIn(node.file)[0] ?? project).analysis === project.analysis,
-      )
+      .filter((node) => this.answersFor(project, node))
       .map((node) => ({ ...project, node }));
+  }
+
+  /** False for a node of a shared package that another project reports on. */
+  answersFor(project: OpenProject, { file }: Node): boolean {
+    const alone = this.projects().length === 1;
+    return alone || (this.nodesIn(file)[0] ?? project).analysis === project.analysis;
   }
 
   /** The checked nodes that can have findings in a file: their SQL or their YAML. */
@@ -106,10 +113,22 @@ export class Workspace {
     ];
   }
 
-  /** What an edit to a node's own file did to its contract. */
-  changesOf({ analysis, findings, snapshot, node }: OpenNode): Finding[] {
-    if (!snapshot.hasChanged(node.file)) return [];
-    return findings.settle(node, contractChanges(node, analysis, snapshot.analysis()));
+  /** Does work on the files as they are saved. The buffers are back whenever it pauses. */
+  *asSaved(work: Iterator<unknown>): Generator<void> {
+    const { host } = this;
+    for (let done = false; !done;) {
+      const unsaved = host.openFiles().filter((file) => host.isUnsaved(file));
+      const buffers = unsaved.map((file) => [file, host.read(file)?.text] as const);
+      const until = performance.now() + AS_SAVED_MS;
+      for (const file of unsaved) host.setBuffer(file, host.saved(file)?.text);
+      try {
+        do done = work.next().done === true;
+        while (!done && performance.now() < until);
+      } finally {
+        for (const [file, text] of buffers) host.setBuffer(file, text);
+      }
+      yield;
+    }
   }
 
   /** Says that files were written, made or removed; `changedFolders` were made or removed whole. */
@@ -117,22 +136,21 @@ export class Workspace {
     const projects = this.projects();
     const folders = [...changedFolders];
     // The snapshot must hear of a folder's files before what they held is forgotten.
-    const inFolders =
-      folders.length === 0
-        ? []
-        : this.host.saved.keys().filter((file) => folders.some((folder) => isWithin(folder, file)));
-    const earlier = [...new Set([...files, ...inFolders])].map((file) => ({
+    const earlier = [...new Set([...files, ...this.filesIn(folders)])].map((file) => ({
       file,
       before: this.knownText(file),
-      readers: this.around(file),
+      readers: this.readersOf(file),
     }));
-    for (const { file, before, readers } of earlier) {
-      for (const { snapshot } of readers) snapshot.fileChanged(file, before);
-      this.host.fileChanged(file);
-    }
     for (const folder of folders) {
       this.host.folderChanged(folder);
-      for (const { snapshot } of projects) snapshot.folderChanged(folder);
+      for (const { yardstick } of projects) yardstick.folderChanged(folder);
+    }
+    for (const { file, before, readers } of earlier) {
+      this.host.fileChanged(file);
+      // Read through the host, so that it knows what the next change replaces.
+      const now = () => this.textStep(file)(file)?.text ?? null;
+      for (const { snapshot } of readers) snapshot.fileChanged(file, before, now);
+      for (const { yardstick } of projects) yardstick.fileChanged(file);
     }
     for (const { analysis, snapshot } of projects) {
       // News of the files that a checkout wrote may still be on its way, and is no edit.
@@ -143,15 +161,44 @@ export class Workspace {
     this.list = undefined;
   }
 
+  /** A project whose `dbt_project.yml` is broken for now must still hear of its files. */
+  private readersOf(file: string): OpenProject[] {
+    const broken = this.projects().filter(
+      ({ analysis: { project } }) => project.fatalFault() && isWithin(project.root, file),
+    );
+    return [...this.around(file), ...broken];
+  }
+
+  /** The files that were read in these folders, and all those of a folder that is new. */
+  private filesIn(folders: readonly string[]): string[] {
+    if (folders.length === 0) return [];
+    const { saved, readStart } = this.host;
+    const read = [...saved.keys(), ...readStart.keys()];
+    const listed = (folder: string) =>
+      disk.list(folder).flatMap(({ name, kind }) => (kind === 'file' ? `${folder}/${name}` : []));
+    return [
+      ...read.filter((file) => folders.some((folder) => isWithin(folder, file))),
+      ...folders.filter((folder) => this.wasAbsent(folder)).flatMap(listed),
+    ];
+  }
+
   /** What we last saw in a file: null if we saw that it was absent, undefined if we never looked. */
   private knownText(file: string): string | null | undefined {
-    const { saved, list } = this.host;
-    if (saved.isCurrent(file)) return saved(file)?.text ?? null;
-    const folder = path.posix.dirname(file);
-    const absent =
-      list.isCurrent(folder) &&
-      !list(folder).some(({ name }) => name === path.posix.basename(file));
-    return absent ? null : undefined;
+    // First, since the editor can open a new file before the watcher tells of it.
+    if (this.wasAbsent(file)) return null;
+    const step = this.textStep(file);
+    return step.isCurrent(file) ? (step(file)?.text ?? null) : undefined;
+  }
+
+  private wasAbsent(entry: string): boolean {
+    const { list } = this.host;
+    const folder = path.posix.dirname(entry);
+    if (!list.isCurrent(folder)) return folder !== entry && this.wasAbsent(folder);
+    return !list(folder).some(({ name }) => name === path.posix.basename(entry));
+  }
+
+  private textStep(file: string) {
+    return isSeed(file) ? this.host.readStart : this.host.saved;
   }
 
   private discover(): OpenProject[] {
@@ -161,11 +208,9 @@ export class Workspace {
       let project = this.open.get(root);
       if (!project) {
         const analysis = new Analysis(root, this.host, this.options);
-        project = {
-          analysis,
-          findings: new Findings(analysis),
-          snapshot: new Snapshot(root, this.options, this.cacheFolder),
-        };
+        const snapshot = new Snapshot(root, this.options, this.cacheFolder);
+        const yardstick = new Yardstick(analysis, snapshot);
+        project = { analysis, findings: new Findings(analysis), snapshot, yardstick };
         this.open.set(root, project);
       }
       return project;

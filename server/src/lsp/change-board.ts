@@ -1,0 +1,142 @@
+import type { ProjectChanges } from '../../../shared/src/contract-changes';
+import type { ProjectStatus } from '../../../shared/src/protocol';
+import { STARTS_GIT } from '../../../shared/src/trust';
+import type { NodeId } from '../project/node';
+import type { Analysis } from '../workspace/analysis';
+import { BaselineError } from '../workspace/baseline';
+import { ChangeTracker } from '../workspace/change-tracker';
+import { contractChanges } from '../workspace/changes';
+import type { Comparison } from '../workspace/comparison';
+import { checkWholeProject } from '../workspace/project-checks';
+import { messageOf } from '../workspace/raised';
+import type { OpenProject, Workspace } from '../workspace/workspace';
+import type { Board } from './board';
+import { listedCauses } from './change-list';
+import { listedGap } from './status';
+import type { Trust } from './trust';
+import { uriOf } from './uris';
+
+interface State {
+  readonly tracker: ChangeTracker;
+  comparison?: Comparison | undefined;
+  fault?: string | undefined;
+  /** Placed while the saved text was at hand. Undefined until the first comparison has ended. */
+  shown?: Pick<ProjectChanges, 'causes' | 'gaps'>;
+}
+
+/** Keeps each project's contract changes on show. Its work is to be run on the saved text. */
+export class ChangeBoard {
+  private readonly states = new WeakMap<Analysis, State>();
+
+  constructor(
+    private readonly board: Board,
+    private readonly trust: Trust,
+  ) {}
+
+  /** Posts `contract_changed`, a node a step. */
+  *compare(workspace: Workspace, project: OpenProject): Generator<void> {
+    const { analysis, findings } = project;
+    const state = this.stateOf(project);
+    const { tracker } = state;
+    const earlier = tracker.nodes();
+    try {
+      const comparison = this.open(project, state);
+      yield* tracker.update(
+        comparison,
+        (node) => workspace.answersFor(project, node),
+        (id, [first]) => {
+          const raised =
+            first && comparison ? contractChanges(first.node, analysis, comparison.baseline) : [];
+          const settled = first ? findings.settle(first.node, raised) : [];
+          this.board.post(ownerOf(project, id), analysis, settled);
+        },
+      );
+    } catch (error) {
+      // An empty list would pass for a clean one.
+      state.fault = `The comparison failed with an internal error: ${messageOf(error)}`;
+      throw error;
+    }
+    const kept = new Set(tracker.nodes());
+    for (const id of earlier)
+      if (!kept.has(id)) this.board.post(ownerOf(project, id), analysis, []);
+    state.shown = {
+      causes: listedCauses(analysis, tracker.changes()),
+      gaps: tracker.gaps.map((gap) => listedGap(analysis, gap)),
+    };
+  }
+
+  /** Posts the findings that need the whole project. */
+  *checkWhole(workspace: Workspace, project: OpenProject): Generator<void> {
+    const { analysis, findings } = project;
+    for (const { id } of analysis.checked()) yield* analysis.prepare(id);
+    const all = checkWholeProject(findings, this.stateOf(project).comparison).findings;
+    const own = all.filter(({ node }) => workspace.answersFor(project, node));
+    this.board.post(ownerOf(project), analysis, own);
+  }
+
+  /** Those under which this has findings on the board. */
+  ownersIn(project: OpenProject): string[] {
+    const nodes = this.stateOf(project).tracker.nodes();
+    return [ownerOf(project), ...nodes.map((id) => ownerOf(project, id))];
+  }
+
+  /** Takes down what was found against a baseline that is no longer the project's. */
+  clear(project: OpenProject): void {
+    for (const id of this.stateOf(project).tracker.nodes())
+      this.board.post(ownerOf(project, id), project.analysis, []);
+    this.states.delete(project.analysis);
+  }
+
+  listed(project: OpenProject): ProjectChanges {
+    const { analysis, snapshot, yardstick } = project;
+    const { shown, fault: own } = this.stateOf(project);
+    const fatal = analysis.project.fatalFault();
+    const fault = fatal ? `The project cannot be read: ${fatal.message}` : own;
+    const { name, commit } = yardstick;
+    return {
+      root: uriOf(analysis.project.root),
+      name: analysis.project.name(),
+      baseline:
+        name === undefined
+          ? { kind: 'snapshot', takenAt: new Date(snapshot.takenAt).toISOString() }
+          : { kind: 'ref', name, commit },
+      fault,
+      pending: !shown && fault === undefined,
+      ...((!fatal && shown) || { causes: [], gaps: [] }),
+    };
+  }
+
+  tally(project: OpenProject): ProjectStatus['changes'] {
+    const tally = { major: 0, minor: 0, none: 0 };
+    for (const { changes } of this.listed(project).causes)
+      for (const { level } of changes) tally[level] += 1;
+    return tally;
+  }
+
+  private open({ yardstick }: OpenProject, state: State): Comparison | undefined {
+    state.comparison = undefined;
+    state.fault = yardstick.name === undefined ? undefined : this.trust.refusal(STARTS_GIT);
+    try {
+      if (state.fault === undefined) state.comparison = yardstick.comparison();
+    } catch (error) {
+      if (!(error instanceof BaselineError)) throw error;
+      state.fault = sentenceOf(error);
+    }
+    return state.comparison;
+  }
+
+  private stateOf({ analysis }: OpenProject): State {
+    const state = this.states.get(analysis) ?? { tracker: new ChangeTracker() };
+    this.states.set(analysis, state);
+    return state;
+  }
+}
+
+/** A terminal shows these messages after "grainline: ", and an editor on their own. */
+export function sentenceOf(error: unknown): string {
+  return messageOf(error).replace(/^the /, 'The ');
+}
+
+function ownerOf({ analysis }: OpenProject, id?: NodeId): string {
+  return `${analysis.project.root} ${id === undefined ? 'as a whole' : `${id} changes`}`;
+}
