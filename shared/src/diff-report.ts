@@ -1,5 +1,6 @@
 // The JSON of `grainline diff` and `grainline backtest`. A field may be added, and what is here
 // keeps its name and meaning.
+import type { Severity } from './protocol';
 import type { ReportCoverage, ReportPlace, SCHEMA_VERSION } from './report';
 
 export interface DiffReport {
@@ -35,4 +36,45 @@ export interface ReportConsumer extends Partial<ReportPlace> {
   readonly model: string;
   readonly kind: 'model' | 'exposure';
   readonly aggregates: boolean;
+}
+
+export interface BacktestReport {
+  readonly schemaVersion: typeof SCHEMA_VERSION;
+  readonly commits: {
+    readonly replayed: number;
+    /** Those of them whose `dbt_project.yml` could not be read. */
+    readonly skipped: number;
+    readonly first: ReportCommit | null;
+    readonly last: ReportCommit | null;
+    /** Why older commits may have been left out. */
+    readonly cutBy: 'limit' | 'shallow' | null;
+  };
+  /** The findings that a later commit fixed. */
+  readonly fixed: readonly ReportEpisode[];
+  /** Every other finding that was raised. */
+  readonly unfixed: readonly ReportEpisode[];
+}
+
+/** The life of a finding. Its model, place and message are those of the last commit that had it. */
+export interface ReportEpisode {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly model: string;
+  readonly path: string;
+  readonly line: number;
+  readonly message: string;
+  readonly outcome: 'fixed' | 'removed' | 'silenced' | 'unreadable' | 'open';
+  /** Null if it was there before the first commit replayed. */
+  readonly appeared: ReportCommit | null;
+  readonly ended: ReportCommit | null;
+  /** Whole days from the one commit to the other. */
+  readonly days: number | null;
+  /** Of a fix: whether the model's own file was edited. */
+  readonly modelEdited: boolean | null;
+}
+
+export interface ReportCommit {
+  readonly commit: string;
+  readonly date: string;
+  readonly subject: string;
 }

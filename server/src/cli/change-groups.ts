@@ -36,11 +36,12 @@ export function consumerNote({ kind, aggregates }: Consumer): string {
   return aggregates ? ' (aggregates)' : kind === 'exposure' ? ' (exposure)' : '';
 }
 
-/** "2 major, 1 minor and 3 harmless changes in 4 models". */
+/** "2 major, 1 minor and 3 other changes in 4 models". */
 export function changeTally(changes: readonly ModelChange[]): string {
   const parts = LEVELS.flatMap((level) => {
     const count = changes.filter((change) => change.level === level).length;
-    return count === 0 ? [] : [`${count} ${level === 'none' ? 'harmless' : level}`];
+    if (level === 'none' && count === changes.length) return [String(count)];
+    return count === 0 ? [] : [`${count} ${level === 'none' ? 'other' : level}`];
   });
   const listed = [parts.slice(0, -1).join(', '), parts.at(-1)].filter(Boolean).join(' and ');
   const models = new Set(changes.map(({ node }) => node.id)).size;

@@ -1,19 +1,9 @@
 import type { DiffReport, ReportChange } from '../../../shared/src/diff-report';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { Place } from '../text/span';
-import type { Analysis } from '../workspace/analysis';
-import type { Baseline } from '../workspace/baseline';
 import type { ModelChange } from '../workspace/comparison';
-import type { CoverageGap } from '../workspace/coverage';
 import { relativePath, reportPlace } from '../workspace/inventory';
-
-/** The outcome of comparing a project with a baseline, for each format to print. */
-export interface Compared {
-  readonly analysis: Analysis;
-  readonly baseline: Baseline;
-  readonly changes: readonly ModelChange[];
-  readonly gaps: readonly CoverageGap[];
-}
+import type { Compared } from './compare';
 
 export function diffReport({ analysis, baseline, changes, gaps }: Compared): DiffReport {
   const located = (place: Place | undefined) => place && reportPlace(analysis, place);

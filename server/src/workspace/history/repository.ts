@@ -9,7 +9,7 @@ const MAX_OUTPUT_BYTES = 500 * 2 ** 20;
 /** A hook sets these for its own checkout, and they would misdirect git in any other folder. */
 const HOOK_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_PREFIX'];
 
-/** A checkout, read with commands that write nothing. No shell is involved. */
+/** Runs git in a checkout. No shell is involved. */
 export class Repository {
   private constructor(readonly top: string) {}
 
@@ -71,8 +71,8 @@ export class Repository {
     throw new GitError(`git knows no ref "${ref}". Check the name, or run \`git fetch\`.`);
   }
 
-  // On standard input, a name cannot be taken for an option.
-  private lookUp(ref: string): string | undefined {
+  /** On standard input, a name cannot be taken for an option. */
+  lookUp(ref: string): string | undefined {
     if (/\p{Cc}/u.test(ref)) return undefined;
     const reply = this.answer(['cat-file', '--batch-check'], `${ref}^{commit}\n`);
     return /^([\da-f]+) commit \d+$/.exec(reply ?? '')?.[1];
