@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { separatePackages } from './build/separate-packages.mjs';
 
 const common = {
   bundle: true,
@@ -12,6 +13,7 @@ const common = {
   outdir: 'dist',
 };
 const node = { ...common, platform: 'node', target: 'node20', format: 'cjs' };
+const separate = separatePackages();
 
 const results = await Promise.all([
   build({
@@ -19,6 +21,7 @@ const results = await Promise.all([
     entryPoints: { cli: 'server/src/cli/main.ts' },
     loader: { '.sql': 'text' },
     banner: { js: '#!/usr/bin/env node' },
+    plugins: [separate.plugin],
   }),
   build({ ...node, entryPoints: { extension: 'client/src/extension.ts' }, external: ['vscode'] }),
   build({
@@ -34,6 +37,7 @@ const results = await Promise.all([
     assetNames: '[name]',
   }),
 ]);
+results.push(...(await separate.write(node)));
 writeNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
 await writeSettingsSchema();
 
