@@ -1,27 +1,70 @@
-import type { Origin } from '../facts/evidence';
-import type { Summary } from '../facts/facts';
-import { keysOfSummary } from '../facts/keys';
+import type { PlanFacts, Summary } from '../facts/facts';
+import type { Plan, Relation } from '../plan/plan';
+import { expressionsOf, outputOf, partsOf } from '../plan/walk';
+import type { NodeId } from '../project/node';
+import type { RenderedBranch } from '../project/rendering';
+import { filtersOf, type Filter } from './filters';
+import type { Term } from './term';
+import { Terms } from './terms';
 
 /** What a model promises its consumers, apart from how its SQL is spelled. */
 export interface Contract {
-  /** The SQL's own keys: a test that still names the old grain must not hide that it moved. */
-  readonly keys: readonly ContractKey[];
-  /** A hole may hide a key, so one that is missing here may still hold. */
-  readonly obscured: boolean;
+  /** What the SQL alone says: a test that still names the old grain must not hide that it moved. */
+  readonly own: Summary;
+  /** With what the model's YAML says. */
+  readonly summary: Summary;
+  /** The columns of an enforced dbt contract, by lower-case name. */
+  readonly promised: ReadonlySet<string> | undefined;
+  /** How each column is worked out, by lower-case name. */
+  readonly definitions: ReadonlyMap<string, Term>;
+  readonly filters: readonly Filter[];
+  /** The filters of incremental runs, if those have SQL of their own. */
+  readonly laterFilters: readonly Filter[] | undefined;
+  /** The tables that it reads: a node's id, or a hard-coded name. */
+  readonly tables: ReadonlySet<string>;
+  /** How many parts of the SQL are holes, or names that nothing has. */
+  readonly unknowns: number;
 }
 
-export interface ContractKey {
-  readonly columns: readonly string[];
-  readonly ignoresNulls: boolean;
-  readonly origin: Origin;
+export interface ContractInput {
+  readonly branches: readonly [BranchInput, ...BranchInput[]];
+  readonly own: Summary;
+  readonly summary: Summary;
 }
 
-/** `summary` is that of the model's SQL, without its own tests. */
-export function contractOf(summary: Summary, holed: boolean): Contract {
-  const keys = keysOfSummary(summary).map(({ columns, ignoresNulls, proof }) => ({
-    columns: columns.map((column) => column.name),
-    ignoresNulls,
-    origin: proof.origin,
-  }));
-  return { keys, obscured: holed && summary.obscured };
+interface BranchInput {
+  readonly rendered: RenderedBranch;
+  readonly plan: Plan;
+  readonly relations: readonly Relation[];
+  readonly facts: PlanFacts;
+}
+
+export function contractOf(
+  self: NodeId,
+  { branches: [full, later], own, summary }: ContractInput,
+  promised: readonly string[] | undefined,
+): Contract {
+  const terms = new Terms(full.plan);
+  const scans = full.relations.filter((relation) => relation.kind === 'scan');
+  return {
+    own,
+    summary,
+    promised: promised && new Set(promised.map((name) => name.toLowerCase())),
+    definitions: new Map(
+      outputOf(full.plan.root).map((column) => [column.name.toLowerCase(), terms.column(column)]),
+    ),
+    filters: filtersOf(full, terms),
+    laterFilters: later && filtersOf(later, new Terms(later.plan)),
+    tables: new Set(
+      scans.map(({ node, name }) => node ?? name.toLowerCase()).filter((table) => table !== self),
+    ),
+    unknowns: full.rendered.holes.length + lostNames(full.relations),
+  };
+}
+
+function lostNames(relations: readonly Relation[]): number {
+  return relations
+    .flatMap(expressionsOf)
+    .flatMap(partsOf)
+    .filter((part) => part.kind === 'unresolved' && part.candidates.length === 0).length;
 }

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { contractOf, type Contract } from '../contracts/contract';
 import { typeText } from '../facts/data-types';
 import type { Site } from '../facts/evidence';
 import type { Parent, Summary } from '../facts/facts';
+import { dig } from '../project/data';
 import type { Node, NodeId } from '../project/node';
 import { openProject } from '../project/open';
 import type { Project, ProjectOptions } from '../project/project';
@@ -32,12 +34,14 @@ export class Analysis {
   readonly lines: (file: string) => Lines;
   private readonly digests: Step<NodeId, Digest>;
   private readonly summaries: Step<NodeId, Summary | undefined>;
+  private readonly contracts: (id: NodeId) => Contract | undefined;
   private readonly rules: (key: undefined) => readonly Rule[];
   private readonly lastGood = new Map<NodeId, Summary>();
   private readonly recent = new Map<
     NodeId,
     { readonly digest: Digest; readonly model: ReadModel }
   >();
+  private latest: { readonly digest: Digest; readonly model: ReadModel } | undefined;
 
   constructor(
     root: string,
@@ -59,6 +63,7 @@ export class Analysis {
     this.digests = host.memo((id) => this.analyse(id), {
       reentered: () => unreadDigest(undefined),
     });
+    this.contracts = host.memo((id: NodeId) => this.drawUp(id));
     this.summaries = host.memo((id) => this.summarise(id), {
       equal: isDeepStrictEqual,
       reentered: () => undefined,
@@ -91,11 +96,18 @@ export class Analysis {
     const digest = this.digest(id);
     const kept = this.recent.get(id);
     if (kept?.digest === digest) return kept.model;
+    if (this.latest?.digest === digest) return this.latest.model;
     const node = digest.summary && this.project.node(id);
     const model = node && readModel(node, this.project, this.parent);
     if (!model || 'reason' in model) return undefined;
     this.keep(id, digest, model);
     return model;
+  }
+
+  /** Undefined if the node is unread. Only a comparison asks, so a check pays nothing for it. */
+  contract(id: NodeId): Contract | undefined {
+    this.finish(id);
+    return this.contracts(id);
   }
 
   /** Analyses what a node needs, one node a step, so that a caller can do other work between. */
@@ -156,6 +168,8 @@ export class Analysis {
         model,
         check(node, model, { rules, project, parents: this.parent, host: this.host }),
       );
+      // A comparison asks for the plan of what it has just analysed.
+      this.latest = { digest, model };
       if (this.host.openFiles().includes(node.file)) this.keep(id, digest, model);
       return digest;
     } catch (error) {
@@ -164,6 +178,13 @@ export class Analysis {
         reason: overflow ? 'the query is nested too deeply' : `internal error: ${messageOf(error)}`,
       });
     }
+  }
+
+  private drawUp(id: NodeId): Contract | undefined {
+    const model = this.model(id);
+    const enforced = dig(this.project.config(id), 'contract', 'enforced') === true;
+    const promised = this.project.properties(id).columns.map(({ name }) => name);
+    return model && contractOf(id, model, enforced ? promised : undefined);
   }
 
   private summarise(id: NodeId): Summary | undefined {

@@ -1,64 +1,219 @@
-import { changesBetween, type Change } from '../contracts/changes';
+import type { TracedChange } from '../contracts/change';
+import { byLevel, changesBetween } from '../contracts/changes';
+import { listed } from '../facts/evidence';
 import type { Node, NodeId } from '../project/node';
-import type { Place } from '../text/span';
 import type { Analysis } from './analysis';
-import type { CoverageGap } from './coverage';
+import { Causes } from './comparison/causes';
+import { consumersOf, elseReaders } from './comparison/consumers';
+import { Edits, without } from './comparison/edits';
+import type { ModelChange } from './comparison/model-change';
+import { gapOfFault, type CoverageGap } from './coverage';
+import { hasSql } from './model';
 
-/** A change to one model's contract, with its cause and whom it hits. */
-export interface ModelChange extends Change {
-  /** The baseline's node, if the model is gone. */
-  readonly node: Node;
-  readonly cause: Cause;
-  /** Those that use the affected columns, and exposures. */
-  readonly consumers: readonly Consumer[];
+export type { Cause, Consumer, ModelChange } from './comparison/model-change';
+
+/** What is known of a node once both of its sides have been looked at. */
+interface Outcome {
+  /** What its children see of it differs. */
+  readonly moved: boolean;
+  /** On that side, less of it or of an ancestor could be read than on the other. */
+  readonly hazy: { readonly before: boolean; readonly after: boolean };
+  readonly changes: readonly ModelChange[];
 }
 
-/** The edit that a change goes back to. Changes with the same `label` are shown together. */
-export interface Cause {
-  readonly kind: 'model' | 'macro' | 'var' | 'yaml';
-  /** The name of the model, macro or var, or the YAML file's path. */
-  readonly label: string;
-  /** The line that was edited, in the present tree. Undefined if its file is gone. */
-  readonly place: Place | undefined;
-}
+const UNTOUCHED: Outcome = { moved: false, hazy: { before: false, after: false }, changes: [] };
 
-export interface Consumer {
-  readonly kind: 'model' | 'exposure';
-  readonly name: string;
-  /** Where it reads the changed model. */
-  readonly place: Place | undefined;
-  readonly aggregates: boolean;
-}
-
-/** How a project's contracts differ from those of a baseline. */
+/**
+ * How a project's contracts differ from those of a baseline. It keeps its answers, so make a new
+ * one after an edit: that is cheap, as the two analyses remember their work.
+ */
 export class Comparison {
+  private readonly edits: Edits;
+  private readonly causes: Causes;
+  private readonly outcomes = new Map<NodeId, Outcome>();
+  private reach: ReadonlySet<NodeId> | undefined;
+
   constructor(
     readonly present: Analysis,
     readonly baseline: Analysis,
-  ) {}
+  ) {
+    this.edits = new Edits(present, baseline);
+    this.causes = new Causes(this.edits, {
+      changesOf: (id) => this.known(id).changes,
+      moved: (id) => this.known(id).moved,
+    });
+  }
 
   /** The nodes of either side that an edit can have reached, parents first. Others are not analysed. */
   suspects(): NodeId[] {
-    return this.present.checked().map(({ id }) => id);
+    const ordered = new Set<NodeId>();
+    const reached = this.reached();
+    for (const id of reached) {
+      const done = (each: NodeId) => ordered.has(each) || !reached.has(each);
+      for (const each of this.present.graph.parentsFirst(id, done)) ordered.add(each);
+    }
+    return [...ordered].filter((id) => isReported(this.nodeOf(id)));
   }
 
   /** Analyses what `of` needs, a node a step. */
   *prepare(id: NodeId): Generator<void> {
-    yield* this.present.prepare(id);
-    yield* this.baseline.prepare(id);
+    const done = (each: NodeId) => this.outcomes.has(each) || !this.reached().has(each);
+    for (const each of this.present.graph.parentsFirst(id, done)) {
+      const parents = this.present.project.parents(each).map((parent) => this.known(parent));
+      const isReached = this.edits.nodes().has(each) || parents.some(({ moved }) => moved);
+      if (isReached) {
+        yield* this.present.prepare(each);
+        yield* this.baseline.prepare(this.edits.idThen(each));
+      }
+      this.outcomes.set(each, isReached ? this.compare(each, parents) : UNTOUCHED);
+    }
   }
 
   /** One node's changes. A node that is unread on either side has none. */
   of(id: NodeId): readonly ModelChange[] {
-    const node = this.present.project.node(id);
-    const [before, after] = [this.baseline.digest(id).contract, this.present.digest(id).contract];
-    if (!node || !before || !after) return [];
-    const cause = { kind: 'model', label: node.label, place: this.present.placeOf(id) } as const;
-    return changesBetween(before, after).map((each) => ({ ...each, node, cause, consumers: [] }));
+    Array.from(this.prepare(id));
+    return isReported(this.nodeOf(id)) ? this.known(id).changes : [];
   }
 
   /** The changes of the given nodes (default: every suspect), and those that cannot be compared. */
   all(ids: readonly NodeId[] = this.suspects()): { changes: ModelChange[]; gaps: CoverageGap[] } {
-    return { changes: ids.flatMap((id) => this.of(id)), gaps: [] };
+    const changes = ids.flatMap((id) => this.of(id));
+    const faults = this.edits.files().size === 0 ? [] : this.present.project.faults();
+    const broken = faults.filter(({ file }) => this.edits.files().has(file)).map(gapOfFault);
+    return { changes, gaps: [...ids.flatMap((id) => this.gapOf(id) ?? []), ...broken] };
   }
+
+  private reached(): ReadonlySet<NodeId> {
+    if (this.reach) return this.reach;
+    const reached = new Set(this.edits.nodes());
+    for (const id of reached)
+      for (const child of this.present.graph.children(id)) reached.add(child);
+    return (this.reach = reached);
+  }
+
+  private known(id: NodeId): Outcome {
+    return this.outcomes.get(id) ?? UNTOUCHED;
+  }
+
+  private nodeOf(id: NodeId): Node | undefined {
+    return this.present.project.node(id) ?? this.baseline.project.node(id);
+  }
+
+  private compare(id: NodeId, parents: readonly Outcome[]): Outcome {
+    const { present, baseline, edits } = this;
+    const [node, old] = [present.project.node(id), edits.earlier(id)];
+    const inherited = {
+      // A broken YAML file hides every test in it.
+      before: parents.some(({ hazy }) => hazy.before) || this.isUndescribed(id, baseline, present),
+      after: parents.some(({ hazy }) => hazy.after) || this.isUndescribed(id, present, baseline),
+    };
+    if (!node || !old) {
+      const only = node ?? old;
+      const unread = !!node && hasSql(node) && present.digest(id).status !== 'read';
+      const hazy = { ...inherited, after: inherited.after || unread };
+      const hidden = node ? inherited.before : inherited.after;
+      return { moved: true, hazy, changes: only && !hidden ? [this.presence(only, !!node)] : [] };
+    }
+    const [was, now] = [baseline.summary(old.id), present.summary(id)].map((summary) =>
+      JSON.stringify(summary, without('site', 'steps', 'says', 'lineage')),
+    );
+    const moved = was !== now;
+    if (!hasSql(node) || !hasSql(old)) {
+      const hazy = {
+        before: inherited.before || hasSql(node),
+        after: inherited.after || hasSql(old),
+      };
+      return { moved, hazy, changes: [] };
+    }
+    const [before, after] = [baseline.contract(old.id), present.contract(id)];
+    if (!before || !after) {
+      const hazy = { before: inherited.before || !!after, after: inherited.after || !!before };
+      return { moved, hazy, changes: [] };
+    }
+    const isMurkier = (side: typeof before, other: typeof before) => side.unknowns > other.unknowns;
+    const hazy = {
+      before: inherited.before || isMurkier(before, after),
+      after: inherited.after || isMurkier(after, before),
+    };
+    const changes = changesBetween({
+      before: {
+        contract: before,
+        hazy: hazy.before,
+        contractOf: (each) => baseline.contract(each),
+      },
+      after: { contract: after, hazy: hazy.after, contractOf: (each) => present.contract(each) },
+      changesOf: (parent) => this.known(parent).changes,
+    });
+    return {
+      moved: moved || changes.some(({ column }) => column !== undefined),
+      hazy,
+      changes: changes.map((change) => this.traced(node, change)).sort(byLevel),
+    };
+  }
+
+  /** Whether the file that describes a node on the `other` side cannot be read on this one. */
+  private isUndescribed(id: NodeId, side: Analysis, other: Analysis): boolean {
+    const file = other.project.node(id) && other.project.properties(id).at?.file;
+    if (file === undefined || !this.edits.files().has(file)) return false;
+    return side.project.faults().some((fault) => fault.file === file);
+  }
+
+  private traced(node: Node, traced: TracedChange): ModelChange {
+    const { kind, column, before, after, renamedTo, gained = [] } = traced;
+    const start = { node: node.id, column: column ?? '' };
+    const readers = gained.length > 0 ? elseReaders(start, gained, this.present) : [];
+    const members = [...new Set(readers.flatMap((each) => each.members))];
+    const names = listed(readers.map(({ reader }) => reader.label));
+    const sent = readers.length > 0 ? ` A CASE in ${names} sends ${listed(members)} to ELSE.` : '';
+    return {
+      kind,
+      level: sent ? 'major' : traced.level,
+      column,
+      message: traced.message + sent,
+      before,
+      after,
+      renamedTo,
+      gained: traced.gained,
+      node,
+      ...this.causes.of(node, traced),
+      consumers: consumersOf(node, traced, this.edits),
+    };
+  }
+
+  private presence(node: Node, isNew: boolean): ModelChange {
+    const cause = this.causes.ofPresence(node, isNew);
+    const subject = node.version === undefined ? `The ${node.kind}` : `Version ${node.version}`;
+    const disabled = node.version === undefined && this.present.host.read(node.file) !== undefined;
+    const change = isNew
+      ? ({
+          kind: 'model_added',
+          level: 'none',
+          message: `${subject} is new.`,
+          after: node.label,
+        } as const)
+      : ({
+          kind: 'model_removed',
+          level: 'major',
+          message: `${subject} was ${disabled ? 'disabled' : 'removed'}.`,
+          before: node.label,
+        } as const);
+    return { ...change, node, cause, consumers: consumersOf(node, change, this.edits) };
+  }
+
+  private gapOf(id: NodeId): CoverageGap | undefined {
+    const node = this.present.project.node(id);
+    if (!node || !isReported(node) || this.known(id) === UNTOUCHED) return undefined;
+    const old = this.edits.earlier(id);
+    const [now, was] = [this.present.digest(id), old && this.baseline.digest(old.id)];
+    const { file } = node;
+    if (now.status === 'unread' && now.gap) return { file, status: 'unread', ...now.gap };
+    if (now.status === 'partial' && now.gap && was?.status !== 'unread')
+      return { file, status: 'partial', ...now.gap };
+    if (!was?.gap || was.status === 'read') return undefined;
+    return { file, status: was.status, reason: `in the baseline: ${was.gap.reason}` };
+  }
+}
+
+function isReported(node: Node | undefined): boolean {
+  return !!node?.own && (node.kind === 'model' || node.kind === 'snapshot');
 }

@@ -1,4 +1,4 @@
-import { contractOf, type Contract } from '../contracts/contract';
+import { SqlGrain } from '../contracts/sql-grain';
 import { edgesOf, type Edge } from '../facts/edges';
 import type { Summary } from '../facts/facts';
 import type { Node } from '../project/node';
@@ -18,7 +18,8 @@ export interface Digest {
   readonly cycle?: readonly Node[];
   /** Undefined if it is unread. */
   readonly summary: Summary | undefined;
-  readonly contract: Contract | undefined;
+  /** The keys that the SQL alone gives. For the whole contract, see `Analysis.contract`. */
+  readonly contract: SqlGrain | undefined;
   readonly edges: readonly Edge[];
   readonly raised: readonly Raised[];
   readonly directives: readonly Directive[];
@@ -38,7 +39,7 @@ export function digestOf(
     status: gap ? 'partial' : 'read',
     gap,
     summary: model.summary,
-    contract: contractOf(model.own, model.gap !== undefined),
+    contract: new SqlGrain(model.own),
     edges: edgesOf(node.id, model.branches),
     raised,
     directives,

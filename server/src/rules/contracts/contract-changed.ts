@@ -4,10 +4,11 @@ import type { RuleText } from '../rule';
 export const contractChanged: RuleText = {
   name: 'contract_changed',
   severity: 'warning',
-  summary: "A saved model's grain differs from the snapshot's.",
+  summary: "A saved edit changed a model's contract: its grain, its columns or its filters.",
   why:
-    'Models that read it were written for the old grain: a sum over it may now count a value ' +
-    'twice, and a join to it may repeat rows. The finding names them. It appears in the editor ' +
-    'only, and goes when the edit is undone or committed.',
-  quiet: 'The rewrite keeps the meaning, or a key is only hidden by SQL that cannot be read.',
+    'Models that read it were written for the old meaning: a sum over it may now count a value ' +
+    'twice, or take a default for a real value. The finding stands on the line that caused the ' +
+    'change and names them. It is a warning if the change is major, and a hint otherwise. It ' +
+    'appears in the editor only, and goes when the edit is undone, accepted or committed.',
+  quiet: 'The rewrite keeps the meaning, or a fact is only hidden by SQL that cannot be read.',
 };

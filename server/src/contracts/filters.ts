@@ -1,0 +1,190 @@
+import type { PlanFacts } from '../facts/facts';
+import { verdictOf } from '../facts/nullability';
+import { sourcesOf } from '../plan/live';
+import type { Expression, Join, Plan, Relation } from '../plan/plan';
+import { conjunctsOf, inputsOf, outputOf, withoutAlias } from '../plan/walk';
+import type { BranchName, RenderedBranch } from '../project/rendering';
+import type { Span } from '../text/span';
+import { compared, conjunctsIn, requiredBy } from './conditions';
+import { rewriter, term, termsIn, unordered, type Term } from './term';
+import { reachedFrom, type Terms } from './terms';
+
+/** One condition on a model's rows, wherever it is written. */
+export interface Filter {
+  readonly condition: Term;
+  /** It picks the rows that an outer join or a subquery looks up, and drops none of the model's. */
+  readonly lookUp: boolean;
+  /** It says only what is known of every row anyway. */
+  readonly idle: boolean;
+  readonly text: string;
+  readonly written: Written;
+}
+
+/** A range of a branch's rendered SQL. */
+export interface Written {
+  readonly kind: 'written';
+  readonly branch: BranchName;
+  readonly span: Span;
+}
+
+interface Branch {
+  readonly rendered: RenderedBranch;
+  readonly plan: Plan;
+  readonly facts: PlanFacts;
+}
+
+/** A condition over a union is one on each arm. Unions of unions multiply, so this ends it. */
+const MAX_ARMS = 64;
+
+export function filtersOf(branch: Branch, terms: Terms): Filter[] {
+  const collector = new Collector(branch, terms);
+  collector.visit(branch.plan.root, false, []);
+  return collector.filters;
+}
+
+class Collector {
+  readonly filters: Filter[] = [];
+  private readonly seen = new Set<string>();
+  /** The `is null` tests that only say that an outer join found no match. */
+  private readonly absorbed = new Set<Term>();
+
+  constructor(
+    private readonly branch: Branch,
+    private readonly terms: Terms,
+  ) {}
+
+  /** `above` are the conjuncts that later steps put on the relation's rows. */
+  visit(relation: Relation, lookUp: boolean, above: readonly Term[]): void {
+    const key = `${relation.id} ${lookUp}`;
+    if (this.seen.has(key)) return;
+    this.seen.add(key);
+    if (relation.kind === 'join') {
+      this.join(relation, lookUp, above);
+    } else if (relation.kind === 'filter') {
+      const { condition, input } = relation;
+      this.visit(input, lookUp, [...above, ...conjunctsIn(this.terms.of(condition))]);
+      this.condition(condition, lookUp, input);
+    } else if (relation.kind === 'set' && relation.operator === 'except') {
+      for (const [index, arm] of relation.arms.entries()) {
+        this.visit(arm, lookUp || index > 0, []);
+        if (index > 0) this.add(noMatchIn(arm), lookUp, arm.span, { prefix: 'except ' });
+      }
+    } else {
+      const inputs = relation.kind === 'cte' ? [relation.cte.body] : inputsOf(relation);
+      for (const source of sourcesOf(relation)) {
+        if (inputs.includes(source)) this.visit(source, lookUp, above);
+        else this.visit(source, true, []);
+      }
+      if (relation.kind === 'distinct' && relation.on) {
+        const rank = this.terms.rowNumber(relation.on.expressions, relation.on.order);
+        this.add(compared('=', rank, term('1')), lookUp, relation.span);
+      } else if (relation.kind === 'sort' && relation.limit) {
+        const { count, span } = relation.limit;
+        this.add(term(`limit ${count ?? ''}`, this.terms.order(relation.order)), lookUp, span);
+      }
+    }
+  }
+
+  private join(join: Join, lookUp: boolean, above: readonly Term[]): void {
+    const { type, left, right, condition } = join;
+    const own = condition ? conjunctsIn(this.terms.of(condition)) : [];
+    const valuesOf = (side: Relation) => outputOf(side).map((each) => this.terms.column(each));
+    // A later filter that needs a value of the padded side makes an outer join an inner one.
+    const required = new Set(above.flatMap(requiredBy));
+    const isPadded = (side: Relation) => !valuesOf(side).some((value) => required.has(value));
+    const padsLeft = (type === 'right' || type === 'full') && isPadded(left);
+    const padsRight = type === 'anti' || ((type === 'left' || type === 'full') && isPadded(right));
+    const outer = padsLeft || padsRight;
+    const passed = outer ? above : [...above, ...own];
+    this.visit(left, lookUp || (padsLeft && !padsRight), padsLeft ? [] : passed);
+    this.visit(right, lookUp || (padsRight && !padsLeft), padsRight ? [] : passed);
+    if (condition) this.condition(condition, lookUp || outer, undefined, join);
+
+    if (type === 'anti') this.add(noMatchIn(right), lookUp, join.span);
+    if (padsLeft === padsRight) return;
+    const padded = padsLeft ? left : right;
+    const matched = new Set(own.flatMap(requiredBy));
+    const present = [...this.branch.facts.at(padded).columns]
+      .map(([column, facts]) => ({ value: this.terms.column(column), facts }))
+      .filter(({ value, facts }) => matched.has(value) || verdictOf(facts.nullability) === 'never');
+    const test = above.find(
+      ({ op, parts }) => op === 'is null' && present.some(({ value }) => value === parts[0]),
+    );
+    if (!test) return;
+    this.absorbed.add(test);
+    this.add(noMatchIn(padded), lookUp, join.span, { prefix: 'no match for ' });
+  }
+
+  private condition(whole: Expression, lookUp: boolean, input?: Relation, join?: Join): void {
+    for (const written of conjunctsOf(whole)) {
+      if (this.subquery(written, lookUp)) continue;
+      const idle = input !== undefined && this.isIdle(written, input);
+      const span = join && join.written !== 'on' ? join.span : written.span;
+      for (const conjunct of conjunctsIn(this.terms.of(written)))
+        if (!this.absorbed.has(conjunct)) this.add(conjunct, lookUp, span, { idle });
+    }
+  }
+
+  /** EXISTS and IN are read as the joins that they can be written as. */
+  private subquery(written: Expression, lookUp: boolean): boolean {
+    const part = withoutAlias(written.kind === 'not' ? written.operand : written);
+    if (part.kind !== 'subquery' || (part.form !== 'exists' && part.form !== 'in')) return false;
+    const negated = part.negated !== (written.kind === 'not');
+    const [column] = outputOf(part.query);
+    this.visit(part.query, lookUp || negated, []);
+    if (part.operand && column) {
+      const link = compared('=', this.terms.of(part.operand), this.terms.column(column));
+      this.add(link, lookUp || negated, written.span);
+    }
+    if (negated) this.add(noMatchIn(part.query), lookUp, written.span);
+    return true;
+  }
+
+  private isIdle(written: Expression, input: Relation): boolean {
+    if (written.kind !== 'is' || written.test !== 'null' || !written.negated) return false;
+    const { operand } = written;
+    const facts =
+      operand.kind === 'column' && this.branch.facts.at(input).columns.get(operand.column);
+    return facts ? verdictOf(facts.nullability) === 'never' : false;
+  }
+
+  private add(whole: Term, lookUp: boolean, span: Span, { idle = false, prefix = '' } = {}): void {
+    const { text: sql, name: branch } = this.branch.rendered;
+    const text = prefix + sql.slice(span.start, span.end);
+    for (const condition of onEachArm(whole, MAX_ARMS))
+      this.filters.push({
+        condition,
+        lookUp,
+        idle,
+        text,
+        written: { kind: 'written', branch, span },
+      });
+  }
+}
+
+function onEachArm(condition: Term, room: number): Term[] {
+  const first = plainParts(condition).find(({ union }) => union);
+  if (!first || first.parts.length > room) return [condition];
+  return first.parts.flatMap((_, arm) => {
+    const picked = rewriter(({ union, parts }) => (union === first.union ? parts[arm] : undefined));
+    return onEachArm(picked(condition), room / first.parts.length);
+  });
+}
+
+/** An aggregate or a window over a union is not the same as one over each arm. */
+function plainParts(condition: Term): Term[] {
+  const parts = termsIn(condition);
+  return parts.some(({ op, table }) => !table && /^(?:aggregate|over|limit) /.test(op))
+    ? []
+    : parts;
+}
+
+function noMatchIn(relation: Relation): Term {
+  const tables = reachedFrom(relation).flatMap((each) =>
+    each.kind === 'scan' ? [each.node ?? each.name.toLowerCase()] : [],
+  );
+  return unordered(
+    'no match',
+    [...new Set(tables)].map((table) => ({ op: '*', parts: [], table })),
+  );
+}

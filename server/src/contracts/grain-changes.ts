@@ -1,0 +1,137 @@
+import { listed } from '../facts/evidence';
+import type { Summary, SummaryColumn } from '../facts/facts';
+import { keysOfSummary, proveKey, type Key } from '../facts/keys';
+import { columnFinder } from '../facts/names';
+import { verdictOf } from '../facts/nullability';
+import type { Sides, TracedChange } from './change';
+
+type ModelKey = Key<SummaryColumn>;
+
+/** `renames` gives the present name of each renamed column, by its old one in lower case. */
+export function grainChanges(sides: Sides, renames: ReadonlyMap<string, string>): TracedChange[] {
+  const [before, after] = [sides.before.contract, sides.after.contract];
+  const undone = new Map([...renames].map(([was, now]) => [now.toLowerCase(), was]));
+  const changeIn = (old: Summary, present: Summary, declared: boolean) => {
+    const [oldKeys, keys] = [keysOfSummary(old), keysOfSummary(present)];
+    const gained = sides.before.hazy ? [] : keys.filter((key) => !holds(key, old, undone));
+    const kept = oldKeys.filter((key) => holds(key, present, renames));
+    const lost = oldKeys.filter((key) => {
+      if (kept.includes(key) || (sides.after.hazy && gained.length === 0)) return false;
+      const columns = columnsIn(present, key, renames);
+      // A second key went with its column, or only a `not_null` test did: the rows are as they were.
+      if (!columns) return kept.length === 0;
+      const nullable = columns.some(({ nullability }) => verdictOf(nullability) === 'maybe');
+      const weakened = proveKey(present, columns, { ignoringNulls: true }) !== undefined;
+      return !weakened || gained.length > 0 || (nullable && kept.length === 0);
+    });
+    const coarser = kept.filter((key) => gained.some((other) => isCoarser(other, key)));
+    const was = lost[0] ?? coarser[0];
+    const now = gained[0] ?? keys[0];
+    if (was) return moved(was, now, { declared, stays: lost[0] && kept[0] });
+    return oldKeys.length === 0 && gained[0] ? known(gained[0], declared) : undefined;
+  };
+
+  const inSql = changeIn(before.own, after.own, false);
+  const inAll = changeIn(before.summary, after.summary, true);
+  const confirmsTest = inSql?.level === 'none' && !inAll && !staleTest(after);
+  const change = inSql?.level === 'major' || inAll?.level !== 'major' ? (inSql ?? inAll) : inAll;
+  if (!change || confirmsTest) return [];
+  const stale = change === inSql ? staleTest(after, change.level === 'major') : undefined;
+  return [stale ? { ...change, message: `${change.message} ${stale}` } : change];
+}
+
+/** "one row per `order_id`". */
+export function grainText(key: { columns: readonly string[]; ignoresNulls: boolean }): string {
+  if (key.columns.length === 0) return 'at most one row';
+  return `one row per ${listed(key.columns)}${key.ignoresNulls ? ' (NULLs aside)' : ''}`;
+}
+
+function moved(
+  was: ModelKey,
+  now: ModelKey | undefined,
+  { declared, stays }: { declared: boolean; stays: ModelKey | undefined },
+): TracedChange {
+  const [before, after] = [textOf(was), now && textOf(now)];
+  const old = new Set(was.proof.steps.map(({ says }) => says));
+  const present = after ? `is now ${after}` : 'now no key is known';
+  const [step] = was.proof.steps;
+  let message = `The grain moved: it was ${before}, and ${present}.`;
+  if (stays) message = `It is no longer known to be ${before}; it is still ${textOf(stays)}.`;
+  else if (declared && !after && step?.site.kind === 'yaml')
+    message = `Nothing says any more that it is ${before}: that rested on ${step.says}.`;
+  return {
+    kind: 'grain_changed',
+    level: 'major',
+    message,
+    before: plain(before),
+    after: plain(after ?? 'no known key'),
+    clues: {
+      now: now?.proof.steps.find(({ says }) => !old.has(says))?.site,
+      was: step?.site,
+      declared,
+    },
+  };
+}
+
+function known(key: ModelKey, declared: boolean): TracedChange {
+  return {
+    kind: 'grain_changed',
+    level: 'none',
+    message: `The grain is now known: ${textOf(key)}.`,
+    before: 'no known key',
+    after: plain(textOf(key)),
+    clues: { now: key.proof.steps[0]?.site, declared },
+  };
+}
+
+/** Names a test of the model that claims a key which its SQL does not give. */
+function staleTest(
+  { own, summary }: Sides['after']['contract'],
+  moved = false,
+): string | undefined {
+  const wider = (key: ModelKey) =>
+    keysOfSummary(own).some(({ columns }) => columns.length > key.columns.length);
+  const key = keysOfSummary(summary).find(
+    (each) => !holds({ ...each, ignoresNulls: true }, own, new Map()) && (moved || wider(each)),
+  );
+  const step = key?.proof.steps.find(({ site }) => site.kind === 'yaml');
+  if (!key || !step) return undefined;
+  return `T${step.says.slice(1)} still claims ${textOf({ ...key, ignoresNulls: false })}.`;
+}
+
+/** Fewer columns now tell rows apart, and by the SQL's doing, not because a test was added. */
+function isCoarser(key: ModelKey, old: ModelKey): boolean {
+  const names = new Set(namesOf(old).map((name) => name.toLowerCase()));
+  const said = new Set(old.proof.steps.map(({ says }) => says));
+  const steps = key.proof.steps.filter(({ says }) => !said.has(says));
+  return (
+    key.columns.length < old.columns.length &&
+    namesOf(key).every((name) => names.has(name.toLowerCase())) &&
+    steps.some(({ site }) => site.kind !== 'yaml') &&
+    steps.every(({ site, supporting }) => site.kind !== 'yaml' || supporting)
+  );
+}
+
+function holds(
+  key: Omit<ModelKey, 'proof'>,
+  summary: Summary,
+  renames: ReadonlyMap<string, string>,
+): boolean {
+  const columns = columnsIn(summary, key, renames);
+  return !!columns && !!proveKey(summary, columns, { ignoringNulls: key.ignoresNulls });
+}
+
+function columnsIn(
+  summary: Summary,
+  key: Pick<ModelKey, 'columns'>,
+  renames: ReadonlyMap<string, string>,
+): SummaryColumn[] | undefined {
+  const find = columnFinder(summary.columns);
+  const columns = namesOf(key).map((name) => find(renames.get(name.toLowerCase()) ?? name));
+  return columns.every((column) => column !== undefined) ? columns : undefined;
+}
+
+const namesOf = ({ columns }: Pick<ModelKey, 'columns'>) => columns.map(({ name }) => name);
+const textOf = (key: Omit<ModelKey, 'proof'>) =>
+  grainText({ columns: namesOf(key), ignoresNulls: key.ignoresNulls });
+const plain = (text: string) => text.replaceAll('`', '');

@@ -1,0 +1,157 @@
+import type { Change } from '../../contracts/changes';
+import { membersSentToElse } from '../../contracts/else-branches';
+import type { Edge } from '../../facts/edges';
+import { reachedFrom } from '../../contracts/terms';
+import { expressionsOf, partsOf } from '../../plan/walk';
+import type { Node, NodeId } from '../../project/node';
+import type { Place } from '../../text/span';
+import type { Analysis } from '../analysis';
+import type { Edits } from './edits';
+import type { Consumer } from './model-change';
+
+/** Who reads what a change is about: the column, or else the model. */
+export function consumersOf(node: Node, change: Change, edits: Edits): Consumer[] {
+  const { present, baseline } = edits;
+  const isGone = change.kind === 'model_removed';
+  const name = change.column?.toLowerCase();
+  const has = (columns: readonly string[] | undefined) =>
+    columns?.some((column) => name === undefined || column.toLowerCase() === name) ?? false;
+  const edgeIn = (side: Analysis, child: NodeId, parent: NodeId) =>
+    side.digest(child).edges.find((edge) => edge.node === parent);
+
+  const models = (isGone ? baseline : present).graph.children(node.id).flatMap((id): Consumer[] => {
+    const child = present.project.node(id);
+    if (!child || (isGone && !stillRefers(child, node, present))) return [];
+    let edge = edgeIn(isGone ? baseline : present, id, node.id);
+    if (change.kind === 'column_removed' && name !== undefined && edge) {
+      // A reader that was mended in the same edit is not hit.
+      if (
+        edits.nodes().has(id) &&
+        !stillNames(child, name, present) &&
+        !passesAll(child, node, name, edits)
+      )
+        return [];
+      edge = edgeIn(baseline, edits.idThen(id), edits.idThen(node.id)) ?? edge;
+    }
+    // Of a reader that cannot be read, such as a Python model, any column may be used.
+    if (name !== undefined && edge && !has(usedBy(edge)) && !starsOver(child, node, present))
+      return [];
+    const aggregates =
+      name === undefined ? aggregatesRows(child, edge, present) : has(edge?.aggregated);
+    return [{ kind: 'model', name: child.label, place: readAt(child, node, present), aggregates }];
+  });
+  const exposures = (isGone ? baseline : present).project
+    .exposures()
+    .filter(({ dependsOn }) => dependsOn.includes(node.id))
+    .flatMap(({ name: exposure }): Consumer[] => {
+      const at = present.project.exposures().find((each) => each.name === exposure)?.at;
+      return at
+        ? [
+            {
+              kind: 'exposure',
+              name: exposure,
+              place: present.project.locate(at),
+              aggregates: false,
+            },
+          ]
+        : [];
+    });
+  return [...models, ...exposures];
+}
+
+/** The models downstream whose CASE has no branch for some of a column's new members. */
+export function elseReaders(
+  start: { readonly node: NodeId; readonly column: string },
+  members: readonly string[],
+  present: Analysis,
+): { readonly reader: Node; readonly members: readonly string[] }[] {
+  const found = new Map<Node, readonly string[]>();
+  const columns = new Map([[`${start.node} ${start.column}`, start]]);
+  for (const parent of columns.values()) {
+    const isIt = (name: string) => name.toLowerCase() === parent.column.toLowerCase();
+    for (const id of present.graph.children(parent.node)) {
+      const { edges, summary } = present.digest(id);
+      const edge = edges.find(({ node }) => node === parent.node);
+      const reader = present.project.node(id);
+      const branch = edge && usedBy(edge).some(isIt) ? present.model(id)?.branches[0] : undefined;
+      if (!reader || !branch) continue;
+      const sent = membersSentToElse(branch, parent, members);
+      if (sent.length > 0) found.set(reader, sent);
+      for (const { name, lineage, set } of summary?.columns ?? []) {
+        const carries = lineage.sources.some(
+          (each) => each.node === parent.node && isIt(each.column),
+        );
+        const admits = !set || members.some((member) => set.members.includes(member));
+        if (carries && admits && !lineage.change)
+          columns.set(`${id} ${name}`, { node: id, column: name });
+      }
+    }
+  }
+  return [...found].map(([reader, sent]) => ({ reader, members: sent }));
+}
+
+function usedBy({ carried, transformed, joinedOn, shapesRows, aggregated }: Edge): string[] {
+  return [...carried, ...transformed, ...joinedOn, ...shapesRows, ...aggregated];
+}
+
+/** `count(*)` names no column, and still counts the rows. */
+function aggregatesRows(child: Node, edge: Edge | undefined, present: Analysis): boolean {
+  if (!edge || edge.aggregated.length > 0) return edge !== undefined;
+  const branch = present.model(child.id)?.branches[0];
+  return (branch?.relations ?? []).some(
+    (relation) =>
+      relation.kind === 'aggregate' &&
+      relation.measures.some((measure) =>
+        measure.arguments.every(({ kind }) => kind === 'literal'),
+      ) &&
+      reachedFrom(relation).some((each) => each.kind === 'scan' && each.node === edge.node),
+  );
+}
+
+function starsOver(child: Node, parent: Node, present: Analysis): boolean {
+  return present.summary(child.id)?.passesOn.some(({ node }) => node === parent.id) ?? false;
+}
+
+/** Whether the reader's output lost the column too. */
+function passesAll(child: Node, parent: Node, name: string, edits: Edits): boolean {
+  const old = edits.baseline.summary(edits.idThen(child.id))?.columns ?? [];
+  const now = new Set(edits.present.summary(child.id)?.columns.map((column) => column.name));
+  return old.some(
+    ({ name: shown, lineage }) =>
+      !now.has(shown) &&
+      lineage.sources.some(
+        ({ node, column }) => node === parent.id && column.toLowerCase() === name,
+      ),
+  );
+}
+
+function stillNames(child: Node, name: string, present: Analysis): boolean {
+  const relations = present.model(child.id)?.branches.flatMap((branch) => branch.relations) ?? [];
+  return relations
+    .flatMap(expressionsOf)
+    .flatMap(partsOf)
+    .some((part) => {
+      if (part.kind === 'unresolved') return part.name.toLowerCase() === name;
+      return part.kind === 'column' && part.column.name.toLowerCase() === name;
+    });
+}
+
+function stillRefers(child: Node, gone: Node, { project }: Analysis): boolean {
+  const calls = child.language === 'sql' ? project.render(child.id).branches?.[0].calls : undefined;
+  if (!calls) return (project.text(child.id) ?? gone.name).split(/\W+/).includes(gone.name);
+  return calls.some(
+    (call) =>
+      call.kind === 'reference' && call.node === undefined && call.reference.name === gone.name,
+  );
+}
+
+function readAt(child: Node, parent: Node, present: Analysis): Place | undefined {
+  const calls =
+    child.language === 'sql' ? present.project.render(child.id).branches?.[0].calls : [];
+  const span = calls?.find(
+    (call) =>
+      call.kind === 'reference' &&
+      (call.node === undefined ? call.reference.name === parent.name : call.node === parent.id),
+  )?.span;
+  return span ? { file: child.file, start: span.start, end: span.end } : present.placeOf(child.id);
+}
