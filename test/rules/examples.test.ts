@@ -1,18 +1,20 @@
 import { describe, expect, it } from 'vitest';
-import { RULES } from '../../server/src/rules/catalogue';
-import type { Rule } from '../../server/src/rules/rule';
+import { RULE_TEXTS } from '../../server/src/rules/catalogue';
+import type { RuleWithExample as Rule } from '../../server/src/rules/rule';
 import { applied } from '../../server/src/text/edit';
 import { settingsFaults } from '../../server/src/workspace/settings-faults';
 import { fixesOf } from '../../server/src/workspace/fixes';
-import { projectWith, type TestProject } from '../support/project';
+import { allFindings, projectWith, type TestProject } from '../support/project';
 
-describe.each(RULES)('the example of $name', (rule) => {
+const WITH_EXAMPLES = RULE_TEXTS.filter((rule): rule is Rule => 'example' in rule);
+
+describe.each(WITH_EXAMPLES)('the example of $name', (rule) => {
   const { bad, good, mendedFiles } = rule.example;
 
   it('is found, and each fix leaves it clean', () => {
     const project = projectOf(rule, bad);
     const { analysis, findings } = project;
-    const found = findingsIn(project).filter((finding) => finding.rule === rule.name);
+    const found = findingsIn(project, rule).filter((finding) => finding.rule === rule.name);
     expect(found).not.toEqual([]);
     for (const { title, file, edits } of found.flatMap((each) => fixesOf(each, findings))) {
       const text = applied(analysis.lines(file).text, edits);
@@ -44,16 +46,18 @@ function projectOf(
   );
 }
 
-function findingsIn({ analysis, findings }: TestProject) {
-  return analysis.checked().flatMap(({ id }) => findings.of(id));
+function findingsIn(project: TestProject, rule: Rule) {
+  const { baseline } = rule.example;
+  return allFindings(project, baseline === undefined ? undefined : projectOf(rule, baseline));
 }
 
-function complaints(project: TestProject, { name }: Rule): string[] {
+function complaints(project: TestProject, shown: Rule): string[] {
+  const { name } = shown;
   const { analysis } = project;
   return [
     ...[...analysis.project.faults(), ...settingsFaults(analysis)].map(({ message }) => message),
     ...analysis.checked().flatMap(({ id }) => analysis.digest(id).gap?.reason ?? []),
-    ...findingsIn(project)
+    ...findingsIn(project, shown)
       .filter(({ rule, severity }) => rule === name || severity !== 'info')
       .map(({ rule, message }) => `${rule}: ${message}`),
   ];

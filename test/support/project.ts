@@ -3,9 +3,11 @@ import type { FolderEntry } from '../../server/src/project/host';
 import type { Node } from '../../server/src/project/node';
 import { EXAMPLE_PROJECT } from '../../server/src/rules/example-project';
 import { Analysis, type AnalysisOptions } from '../../server/src/workspace/analysis';
+import { Comparison } from '../../server/src/workspace/comparison';
 import type { Files } from '../../server/src/workspace/disk';
 import { FileHost } from '../../server/src/workspace/disk-host';
-import { Findings } from '../../server/src/workspace/findings';
+import { Findings, type Finding } from '../../server/src/workspace/findings';
+import { checkWholeProject } from '../../server/src/workspace/project-checks';
 
 export const ROOT = '/project';
 
@@ -40,6 +42,18 @@ export function projectWith(
       return found;
     },
   };
+}
+
+/** What `check` would find, suppressed or not. */
+export function allFindings(
+  { analysis, findings }: TestProject,
+  baseline?: TestProject,
+): Finding[] {
+  const comparison = baseline && new Comparison(analysis, baseline.analysis);
+  return [
+    ...analysis.checked().flatMap(({ id }) => findings.of(id)),
+    ...checkWholeProject(findings, comparison).findings,
+  ];
 }
 
 export function memoryFiles(files: Readonly<Record<string, string>>, root = ROOT): Files {

@@ -10,6 +10,7 @@ import type { Analysis } from '../workspace/analysis';
 import type { Baseline } from '../workspace/baseline';
 import type { CheckClass } from '../workspace/check-class';
 import { Comparison } from '../workspace/comparison';
+import { Publication } from '../workspace/contract-checks/publication';
 import { gapOfFault, type Coverage } from '../workspace/coverage';
 import { Findings, type Finding } from '../workspace/findings';
 import { relativePath, reportPlace } from '../workspace/inventory';
@@ -23,7 +24,7 @@ export interface Checked {
   readonly coverage: Coverage;
   readonly findings: readonly Finding[];
   readonly suppressed: readonly Finding[];
-  readonly checks: readonly CheckClass[];
+  readonly checks?: readonly CheckClass[];
   readonly baseline?: ReportBaseline | undefined;
 }
 
@@ -40,7 +41,11 @@ export function checkProject(opened: Opened, baseline?: Baseline): Checked {
   );
   const shown = baseline ? newFindings(all, analysis, baseline.analysis) : all;
   const findings = shown.filter(isLive);
-  const faults = [...analysis.project.faults(), ...source.verdicts.faults()];
+  const faults = [
+    ...analysis.project.faults(),
+    ...source.verdicts.faults(),
+    ...Publication.of(analysis).dataContracts().faults,
+  ];
   return {
     analysis,
     coverage: { ...coverage, gaps: [...coverage.gaps, ...faults.map(gapOfFault)] },
@@ -68,7 +73,7 @@ function scopeOf({ analysis, nodes }: Opened): ReadonlySet<NodeId> | undefined {
 }
 
 export function jsonReport(checked: Checked): CheckReport {
-  const { analysis, coverage, findings, suppressed, checks, baseline } = checked;
+  const { analysis, coverage, findings, suppressed, checks = [], baseline } = checked;
   const located = (place: Place) => reportPlace(analysis, place);
   const reported = ({
     id,

@@ -36,7 +36,7 @@ export function textReport(checked: Checked, { listChecks = false } = {}): strin
   ];
 }
 
-function checksTable({ checks }: Checked): string[] {
+function checksTable({ checks = [] }: Checked): string[] {
   const rows = checks.map(({ name, status, reason }) => [
     name,
     STATUSES[status],
@@ -46,7 +46,7 @@ function checksTable({ checks }: Checked): string[] {
 }
 
 /** Only a check that applies and could not be made is worth a line of an ordinary report. */
-function checksLine({ checks }: Checked): string[] {
+function checksLine({ checks = [] }: Checked): string[] {
   const names = checks.filter(({ status }) => status === 'not_run').map(({ name }) => name);
   if (names.length === 0) return [];
   return [colour.dim(`Not run: ${printable(names.join(', '))}. --list-checks says why.`)];

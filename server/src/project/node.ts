@@ -39,6 +39,8 @@ export interface Properties {
   readonly at?: YamlPath;
   /** With `doc()` blocks filled in. */
   readonly description?: string;
+  /** As written: a date, perhaps with a time. */
+  readonly deprecationDate?: string;
   readonly columns: readonly DeclaredColumn[];
   /** The whole column list in order, where a seed's header or the catalog gives it. */
   readonly physicalColumns?: readonly { readonly name: string; readonly dataType?: string }[];

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { absenceOf, absentPackages } from './absence';
 import { asList, asMap, asText, dig } from './data';
 import { exposuresOf } from './exposures';
 import { fatalFaultOf, faultsOf, settingsFaultsOf } from './faults';
@@ -10,6 +11,7 @@ import { connectParts, type Parts } from './parts';
 import { childPath, isWithin } from './paths';
 import type { Project, ProjectOptions } from './project';
 import { SAME_ITEMS } from './registry';
+import type { Reference } from './rendering';
 import { selectNodes, type SelectScope } from './select';
 import { SelectorError } from './selector-syntax';
 import { BY_VALUE, paired, single } from './steps';
@@ -19,6 +21,10 @@ export function openProject(root: string, host: Host, options: ProjectOptions): 
   const parts = connectParts(root, host, options);
   const { registry, configs, templates, positions } = parts;
   const parents = host.memo((id: NodeId) => parentsOf(id, parts), BY_VALUE);
+  const absence = host.memo(
+    (key: string) => absenceOf(JSON.parse(key) as Reference, parts),
+    BY_VALUE,
+  );
 
   const project: Project = {
     root,
@@ -41,6 +47,9 @@ export function openProject(root: string, host: Host, options: ProjectOptions): 
     nodesIn: (file) => registry.nodesIn(file),
     describedIn: (file) => registry.describedIn(file),
     resolve: (reference, fromPackage) => registry.resolve(reference, fromPackage),
+    absence: (reference) => absence(JSON.stringify(reference)),
+    absentPackages: single(host, () => absentPackages(parts), BY_VALUE),
+    references: (id) => templates.firstPass(id).references,
     parents,
     config: (id) => configs.config(id),
     configAt: paired(host, (id, key) => configs.at(id, key), BY_VALUE),

@@ -165,6 +165,7 @@ function groundwork(root: string, host: Host, options: ProjectOptions) {
   return {
     ...{ root, fromManifest, yaml, packages, files, artifacts, manifestFile, name },
     ...{ settingsFile, checkedSettings, settings, detection, target },
+    text: (file: string) => host.read(file)?.text,
     engine: single(host, () => detection().engine, BY_VALUE),
     variables: createVariables(host, packages, files, options, target),
     stored: createStoredProject(root, host, artifacts, name),

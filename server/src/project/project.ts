@@ -1,5 +1,6 @@
 import type { Dialect } from '../sql/dialects';
 import type { Place } from '../text/span';
+import type { Absence } from './absence';
 import type { DataMap, Exposure, Fault, Node, NodeId, Properties, YamlPath } from './node';
 import type { KnownColumns, Reference, Rendering } from './rendering';
 import type { Settings } from './settings';
@@ -38,6 +39,12 @@ export interface Project {
   /** The nodes that a YAML file describes. */
   describedIn(file: string): readonly Node[];
   resolve(reference: Reference, fromPackage: string): NodeId | undefined;
+  /** Why a reference that resolves to nothing does so. Asking reads every properties file. */
+  absence(reference: Reference): Absence;
+  /** The listed packages that are not installed and may hold models or sources. */
+  absentPackages(): readonly string[];
+  /** The refs and sources that the first pass saw, resolved or not. */
+  references(id: NodeId): readonly Reference[];
   /** The nodes that the first pass saw it read. */
   parents(id: NodeId): readonly NodeId[];
   /** After inheritance, with keys as `config()` takes them and no leading `+`. */

@@ -99,7 +99,11 @@ export function createProperties(host: Host, sources: PropertySources): Property
       column: declaredColumn(entry, scope.evaluate),
     }));
     const stated = sources.stated(id);
+    const deprecationDate = entries
+      .map(({ data }) => asText(data.deprecation_date))
+      .findLast(Boolean);
     return {
+      ...(deprecationDate !== undefined && { deprecationDate }),
       at: entries.at(-1)?.at,
       description: entries.map(({ data }) => descriptionIn(data)).findLast(Boolean),
       columns: holders.map(({ column }) => column),

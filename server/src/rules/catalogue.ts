@@ -1,5 +1,11 @@
 import { contractChanged } from './contracts/contract-changed';
 import { migrationBreaksReader } from './contracts/migration-breaks-reader';
+import { missingColumn } from './contracts/missing-column';
+import { publishedWithoutContract } from './contracts/published-without-contract';
+import { selectStarPastStaging } from './contracts/select-star-past-staging';
+import { unenforcedConstraint } from './contracts/unenforced-constraint';
+import { unknownRef } from './contracts/unknown-ref';
+import { unversionedBreakingChange } from './contracts/unversioned-breaking-change';
 import { DOMAIN_RULES } from './domains/theme';
 import { EXPRESSION_RULES } from './expressions/theme';
 import { FANOUT_RULES } from './fanout/theme';
@@ -19,6 +25,7 @@ export const THEMES: Readonly<Record<string, readonly Rule[]>> = {
   Reproducibility: REPRODUCIBILITY_RULES,
   'Grain, incremental models and tests': GRAIN_RULES,
   'Domain types': DOMAIN_RULES,
+  Contracts: [missingColumn, unenforcedConstraint, selectStarPastStaging],
 };
 
 export const RULES: readonly Rule[] = Object.values(THEMES).flat();
@@ -26,9 +33,24 @@ export const RULES: readonly Rule[] = Object.values(THEMES).flat();
 /** With those that the workspace raises. */
 export const DOCUMENTED_THEMES: Readonly<Record<string, readonly RuleText[]>> = {
   ...THEMES,
-  Contracts: [contractChanged, migrationBreaksReader],
+  Contracts: [
+    contractChanged,
+    unknownRef,
+    missingColumn,
+    unversionedBreakingChange,
+    publishedWithoutContract,
+    unenforcedConstraint,
+    selectStarPastStaging,
+    migrationBreaksReader,
+  ],
   Suppressions: SUPPRESSION_RULES,
 };
 
 /** Every rule that a finding or a setting can name. */
 export const RULE_TEXTS: readonly RuleText[] = Object.values(DOCUMENTED_THEMES).flat();
+
+const FOR_PUBLISHED = new Set(RULES.filter((rule) => rule.onlyIfPublished).map(({ name }) => name));
+
+export function needsPublication(rule: string): boolean {
+  return FOR_PUBLISHED.has(rule);
+}

@@ -1,6 +1,6 @@
 import { DOCUMENTED_THEMES } from './catalogue';
 import { codeOf } from './noqa';
-import type { Example, Rule, RuleText } from './rule';
+import type { Example, RuleText, RuleWithExample } from './rule';
 
 /** One part of a rule's example: a file, under a sentence that may introduce it. */
 export interface Listing {
@@ -22,7 +22,7 @@ export function rulePages(): Map<string, string> {
   ]);
 }
 
-export function ruleMarkdown(rule: RuleText | Rule): string {
+export function ruleMarkdown(rule: RuleText | RuleWithExample): string {
   const { name, severity, summary, why, quiet } = rule;
   const listings = listingsOf(rule).map(
     ({ heading, language, text }) => `${heading}:\n\n\`\`\`${language}\n${text}\n\`\`\``,
@@ -40,9 +40,9 @@ export function ruleMarkdown(rule: RuleText | Rule): string {
   return `${blocks.join('\n\n')}\n`;
 }
 
-export function listingsOf(rule: RuleText | Rule): Listing[] {
+export function listingsOf(rule: RuleText | RuleWithExample): Listing[] {
   if (!('example' in rule)) return [];
-  const { bad, good, files, mendedFiles, dialect } = rule.example;
+  const { baseline, bad, good, files, mendedFiles, dialect } = rule.example;
   const listed = (all: Example['files'], lead: string) =>
     Object.entries(all ?? {}).map(([path, text]) => ({
       heading: `${lead} \`${path}\``,
@@ -56,6 +56,7 @@ export function listingsOf(rule: RuleText | Rule): Listing[] {
   });
   return [
     ...listed(files, 'Given'),
+    ...(baseline === undefined ? [] : [model('In the baseline', baseline)]),
     model(`The rule reports this model${dialect ? `, on ${dialect}` : ''}`, bad),
     ...(good === bad ? [] : [model('Mended', good)]),
     ...listed(mendedFiles, 'Mended'),

@@ -22,8 +22,13 @@ export interface RuleText {
   readonly quiet: string;
 }
 
-export interface Rule extends RuleText {
+export interface RuleWithExample extends RuleText {
   readonly example: Example;
+}
+
+export interface Rule extends RuleWithExample {
+  /** Its reports are held back until the model is found to be published. */
+  readonly onlyIfPublished?: true;
   /** One cause gives one finding: a report is dropped if one of these rules has the same cause. */
   readonly yieldsTo?: readonly string[];
   check(context: RuleContext): Iterable<Report>;
@@ -33,6 +38,8 @@ export interface Rule extends RuleText {
 export interface Example {
   readonly bad: string;
   readonly good: string;
+  /** The model as it was, for a rule that compares. */
+  readonly baseline?: string;
   /** Other files that both need, by path. */
   readonly files?: Readonly<Record<string, string>>;
   /** The files that the mend changes, beside the model. */
@@ -60,6 +67,8 @@ export interface RuleContext {
   readonly storage: Storage;
   readonly engine: Engine;
   readonly parent: (node: NodeId) => Parent | undefined;
+  /** Whether SQL or a seed's header gives all of a node's columns. It is slow to answer. */
+  readonly hasDerivedColumns: (node: NodeId) => boolean;
   readonly writing: Writing;
   readonly model: WholeModel;
 }

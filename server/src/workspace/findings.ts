@@ -1,13 +1,18 @@
 import { createHash } from 'node:crypto';
 import type { Site } from '../facts/evidence';
 import type { Node, NodeId } from '../project/node';
-import { RULES } from '../rules/catalogue';
+import { settingsNames } from '../project/node-settings';
+import { needsPublication, RULES } from '../rules/catalogue';
+import { migrationBreaksReader } from '../rules/contracts/migration-breaks-reader';
+import { missingColumn } from '../rules/contracts/missing-column';
 import { directiveIn, silencer, type Directive } from '../rules/noqa';
 import type { Severity } from '../rules/rule';
 import type { VerdictRecord } from '../store/verdicts';
 import type { Place } from '../text/span';
 import type { Analysis } from './analysis';
+import { nodeFaults, wholeProjectFaults } from './contract-checks/faults';
 import type { Step } from './memo';
+import { checkMigrations } from './migrations/check';
 import type { Raised } from './raised';
 import { staleSuppressions, type Audit } from './stale-suppressions';
 import { Verdicts } from './verdicts';
@@ -41,8 +46,10 @@ export interface Suppression {
 export class Findings {
   readonly verdicts: Verdicts;
   readonly of: Step<NodeId, readonly Finding[]>;
+  /** A node's share of the findings that read the whole project, baseline and migrations aside. */
+  readonly late: (id: NodeId) => readonly Finding[];
   private readonly selected: (selector: string) => ReadonlySet<NodeId>;
-  private readonly yamlDirectives: (file: string) => readonly Directive[];
+  private readonly fileDirectives: (file: string) => readonly Directive[];
 
   constructor(readonly analysis: Analysis) {
     const { host, project } = analysis;
@@ -51,25 +58,43 @@ export class Findings {
       const picked = project.select(selector);
       return 'nodes' in picked ? picked.nodes : new Set<NodeId>();
     });
-    this.yamlDirectives = host.memo((file: string) =>
-      directivesInYaml(host.read(file)?.text ?? ''),
+    this.fileDirectives = host.memo((file: string) =>
+      directivesInText(host.read(file)?.text ?? '', /\.ya?ml$/i.test(file) ? IN_YAML : IN_CODE),
     );
     const found = host.memo((id: NodeId) => {
       const node = project.node(id);
-      return node ? this.settle(node, analysis.digest(id).raised) : [];
+      const raised = analysis.digest(id).raised.filter(({ rule }) => !needsPublication(rule));
+      return node ? this.settle(node, [...raised, ...nodeFaults(node, analysis)]) : [];
+    });
+    this.late = host.memo((id: NodeId) => {
+      const node = project.node(id);
+      return node ? this.settle(node, wholeProjectFaults(node, analysis)) : [];
     });
     const audit: Audit = {
       analysis,
-      found,
+      found: (id, rule) =>
+        needsPublication(rule) || rule === missingColumn.name
+          ? [...found(id), ...this.late(id)]
+          : found(id),
       ran: (rule, node) =>
         analysis.runs(rule) && this.severityOf({ rule, severity: 'info' }, node) !== 'off',
-      directivesInYaml: this.yamlDirectives,
+      directivesInYaml: this.fileDirectives,
     };
     this.of = host.memo((id) => {
       const node = project.node(id);
       const stale = node ? this.settle(node, staleSuppressions(node, audit)) : [];
       return stale.length === 0 ? found(id) : [...found(id), ...stale].sort(byPlace);
     });
+  }
+
+  /** The present findings among which an earlier one would be, if it still stands. */
+  about({ id, node, rule }: Finding): readonly Finding[] {
+    if (rule === migrationBreaksReader.name) {
+      const hits = checkMigrations(this.analysis).raised.filter((it) => it.node.id === node.id);
+      return hits.flatMap(({ raised }) => this.settle(node, raised));
+    }
+    const own = this.of(node.id);
+    return own.some((each) => each.id === id) ? own : [...own, ...this.late(node.id)];
   }
 
   /** Turns what was raised about a node into findings, in the order of their places. */
@@ -107,7 +132,8 @@ export class Findings {
   /** The `noqa` comments of the file that a finding is in. */
   directivesAround({ node, place }: Finding): readonly Directive[] {
     const inSql = place.file === node.file && node.language === 'sql';
-    return inSql ? this.analysis.digest(node.id).directives : this.yamlDirectives(place.file);
+    const digest = inSql ? this.analysis.digest(node.id) : undefined;
+    return digest?.summary ? digest.directives : this.fileDirectives(place.file);
   }
 
   private severityOf(
@@ -135,7 +161,7 @@ export class Findings {
       .waivers.find(
         (each) =>
           each.rule === rule &&
-          project.nodesNamed(each.model).some(({ id }) => id === node.id) &&
+          settingsNames(node).includes(each.model) &&
           !hasExpired(each, options.now),
       );
     if (waiver) return { kind: 'waiver', reason: waiver.reason };
@@ -147,9 +173,13 @@ function byPlace({ place: a }: { place: Place }, { place: b }: { place: Place })
   return a.file.localeCompare(b.file) || a.start - b.start;
 }
 
-function directivesInYaml(text: string): Directive[] {
+const IN_YAML = /(?<=^|\s)#.*noqa.*/gim;
+/** A migration, a reader or a model that cannot be rendered, in whatever language. */
+const IN_CODE = /(?<=^|[\s;,)])(?:#|--|\/\/|\/\*).*noqa.*/gim;
+
+function directivesInText(text: string, comments: RegExp): Directive[] {
   if (!/noqa/i.test(text)) return [];
-  return [...text.matchAll(/(?<=^|\s)#.*noqa.*/gim)].flatMap(
+  return [...text.matchAll(comments)].flatMap(
     (comment) => directiveIn(comment[0], comment.index) ?? [],
   );
 }

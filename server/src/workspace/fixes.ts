@@ -8,12 +8,13 @@ import type { RaisedFix } from './raised';
 import { templateEdits } from './template-edits';
 
 /** The fixes that were tried on the model and cleared the finding. Each costs an analysis of it. */
-export function fixesOf({ id, node }: Finding, findings: Findings): FileFix[] {
+export function fixesOf(shown: Finding, findings: Findings): FileFix[] {
+  const { id, node } = shown;
   const { analysis } = findings;
   // The editor may show a finding that is older than the text.
-  const finding = findings.of(node.id).find((each) => each.id === id);
+  const finding = findings.about(shown).find((each) => each.id === id);
   return (finding?.fixes ?? []).flatMap((fix) => {
-    if ('file' in fix) return keepsSql(fix, node, analysis) ? fix : [];
+    if ('file' in fix) return fix.changesSql || keepsSql(fix, node, analysis) ? fix : [];
     return (finding && node.language === 'sql' && tried(fix, finding, findings)) || [];
   });
 }

@@ -10,6 +10,7 @@ import type { Dialect } from '../sql/dialects';
 import { tokenize } from '../sql/tokenize';
 import type { FileFix } from '../text/edit';
 import type { Place } from '../text/span';
+import { derivedColumnsTest } from './derived-columns';
 import type { AnalysedBranch, Gap, Parents, ReadModel } from './model';
 import { writingOf } from './writing';
 
@@ -23,7 +24,12 @@ export interface Raised {
   readonly related: readonly { readonly at: Place | Site; readonly message: string }[];
   /** The SQL that it rests on, apart from its spelling. */
   readonly evidence: string;
-  readonly fixes?: readonly (RaisedFix | FileFix)[] | undefined;
+  readonly fixes?: readonly (RaisedFix | WrittenFix)[] | undefined;
+}
+
+/** Edits to a file as it is written. Unless it says so, the rendered SQL must stay the same. */
+export interface WrittenFix extends FileFix {
+  readonly changesSql?: true;
 }
 
 /** A rule's fix, and the branch whose SQL it edits. See `fixesOf` for the template's edits. */
@@ -54,6 +60,7 @@ export function check(
     node,
     engine,
     parent: parents,
+    hasDerivedColumns: derivedColumnsTest(project, parents),
     storage: model.storage,
     properties: project.properties(node.id),
     config: project.config(node.id),

@@ -22,7 +22,7 @@ import { hasExpired, removingWaiver, settingsFileOf } from './waivers';
 export interface Audit {
   readonly analysis: Analysis;
   /** The rules' findings, silenced or not. */
-  found(id: NodeId): readonly { readonly rule: string; readonly place: Place }[];
+  found(id: NodeId, rule: string): readonly { readonly rule: string; readonly place: Place }[];
   ran(rule: string, node: Node): boolean;
   directivesInYaml(file: string): readonly Directive[];
 }
@@ -51,9 +51,6 @@ function* staleCodes(
   if (directives.length === 0) return;
   const lines = audit.analysis.lines(file);
   const lineAt = (offset: number) => lines.lineAt(offset);
-  const found = nodes
-    .flatMap(({ id }) => audit.found(id))
-    .filter(({ place }) => place.file === file);
   for (const directive of directives) {
     // One that another makes redundant still counts as used, so that neither is removed for both.
     const alone = directives.filter((each) => each === directive || each.action === 'enable');
@@ -61,6 +58,9 @@ function* staleCodes(
       const rule = ownRuleIn(code.text);
       if (rule === undefined) continue;
       const known = RULE_TEXTS.some(({ name }) => name === rule);
+      const found = nodes
+        .flatMap(({ id }) => audit.found(id, rule))
+        .filter(({ place }) => place.file === file);
       const silences = ({ place, ...each }: (typeof found)[number]) =>
         each.rule === rule &&
         silencer(alone, { rule, first: lineAt(place.start), last: lineAt(place.end) }, lineAt);
@@ -97,7 +97,7 @@ function* staleWaivers(node: Node, audit: Audit): Generator<Raised> {
     const nodes = project.nodesNamed(model).filter(isChecked);
     if (nodes[0]?.id !== node.id) continue;
     const expired = hasExpired(waiver, analysis.options.now);
-    const used = nodes.some(({ id }) => audit.found(id).some((each) => each.rule === rule));
+    const used = nodes.some(({ id }) => audit.found(id, rule).some((each) => each.rule === rule));
     if (!expired && (used || !canTell(rule, nodes, audit))) continue;
     const at = project.locate({ file, path: ['waivers', index] });
     const edit = removingWaiver(analysis.lines(file), index);
