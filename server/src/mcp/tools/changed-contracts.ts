@@ -1,0 +1,112 @@
+import * as z from 'zod';
+import type { Consumer, ModelChange } from '../../workspace/comparison';
+import { newFindings } from '../../workspace/new-findings';
+import { count, firstOf, fitted, grouped, ToolError } from '../answer';
+import { findingLines, findingsIn, ranked, tallyOf, usableProjects, type Found } from '../checking';
+import { unreadOf, unreadText } from '../gaps';
+import type { ServedProject, Session } from '../session';
+import { selections } from '../subjects';
+import { defineTool, PROJECT, SELECT } from '../tool';
+
+const MAX_CAUSES = 8;
+/** For each cause, unless it is the only one. */
+const MAX_CHANGES = 8;
+const MAX_NEW_FINDINGS = 8;
+const LEVELS = ['major', 'minor', 'none'];
+
+interface Changed {
+  readonly project: ServedProject;
+  readonly change: ModelChange;
+}
+
+export const changedContracts = defineTool({
+  name: 'changed_contracts',
+  title: 'See what your edits changed',
+  description:
+    'What the edits since the baseline did to the meaning of dbt models: grain, columns, NULLs, filters and value sets, each with its level (major or minor), the edit that caused it and the consumers that it hits; then the findings that are new. A rewrite that keeps the meaning shows nothing. Call it after every edit to SQL, YAML or macros. The baseline is the state when the server started, until rebase moves it.',
+  input: z.object({ select: SELECT, project: PROJECT }),
+  *answer(session, { select, project: name }) {
+    const { usable, broken: gaps } = usableProjects(session, name);
+    const changed: Changed[] = [];
+    const found: Found[] = [];
+    for (const { project, picked } of selections(usable, select)) {
+      const { analysis, baseline } = project;
+      const comparison = session.comparison(project);
+      if (!comparison)
+        throw new ToolError(
+          `The baseline of ${session.nameOf(project)} has a broken dbt_project.yml. Call rebase, with a git ref such as HEAD.`,
+        );
+      const ids = comparison.suspects().filter((id) => picked?.has(id) ?? true);
+      for (const id of ids) yield* comparison.prepare(id);
+      const compared = comparison.all(ids);
+      changed.push(...compared.changes.map((change) => ({ project, change })));
+      gaps.push(...compared.gaps.map((gap) => unreadOf(session, analysis, gap)));
+      const all = yield* findingsIn(project, new Set(ids), comparison);
+      for (const finding of newFindings(all, analysis, baseline.analysis))
+        if (!finding.suppressedBy) found.push({ project, finding });
+    }
+    const since = fitted([...new Set(usable.map(({ baseline }) => baseline.label))], '; ');
+    const fresh = ranked(found);
+    return [
+      ...changeLines(session, changed, since, gaps.length > 0),
+      fresh.length > 0 ? `New findings: ${tallyOf(fresh)}.` : 'No new findings.',
+      ...firstOf(
+        fresh,
+        MAX_NEW_FINDINGS,
+        (each) => findingLines(session, each),
+        (more) => `… ${more} more: call findings with new_only.`,
+      ),
+      ...unreadText(gaps, 'Could not be compared'),
+    ];
+  },
+});
+
+function changeLines(session: Session, all: readonly Changed[], since: string, hasGaps: boolean) {
+  // Projects that share a package each see its changes.
+  const changed = [...grouped(all, ({ change }) => changeText(change)).values()]
+    .flatMap(([first]) => first ?? [])
+    .sort((a, b) => LEVELS.indexOf(a.change.level) - LEVELS.indexOf(b.change.level));
+  if (changed.length === 0)
+    return [`No contract ${hasGaps ? 'that could be compared has ' : ''}changed since ${since}.`];
+  const tally = [...grouped(changed, ({ change }) => change.level)].map(
+    ([level, some]) => `${some.length} ${level === 'none' ? 'that need no version' : level}`,
+  );
+  const models = new Set(changed.map(({ change }) => change.node.id)).size;
+  const causes = grouped(changed, ({ change: { cause } }) => {
+    const where = cause.place ? ` (${session.pathOf(cause.place.file)})` : '';
+    return `Caused by ${cause.kind} ${cause.label}${where}:`;
+  });
+  return [
+    `${count(models, 'contract')} changed since ${since}: ${tally.join(', ')}.`,
+    ...firstOf(
+      [...causes],
+      MAX_CAUSES,
+      ([heading, some]) => [
+        heading,
+        ...firstOf(
+          some,
+          causes.size === 1 ? MAX_CHANGES * 4 : MAX_CHANGES,
+          ({ project: { analysis }, change }) => {
+            const { place } = change.cause;
+            const line = place
+              ? ` [edit on line ${analysis.lines(place.file).lineAt(place.start) + 1}]`
+              : '';
+            return `  ${changeText(change)}${line}`;
+          },
+          (more) => `  … ${more} more: ask with select.`,
+        ),
+      ],
+      (more) => `… ${count(more, 'further cause')}: ask with select.`,
+    ),
+  ];
+}
+
+function changeText({ level, kind, node, message, consumers }: ModelChange): string {
+  const hit = consumers.toSorted((a, b) => Number(b.aggregates) - Number(a.aggregates));
+  const hits = hit.length > 0 ? ` Hits ${fitted(hit.map(consumerText), ', ', 140)}.` : '';
+  return `${level} ${kind} in ${node.label}: ${message}${hits}`;
+}
+
+function consumerText({ kind, name, aggregates }: Consumer): string {
+  return kind === 'exposure' ? `exposure ${name}` : name + (aggregates ? ' (aggregates)' : '');
+}
