@@ -6,7 +6,17 @@ import { derived, type Site } from './evidence';
 import type { JoinFacts, Matches, RelationFacts, Scope } from './facts';
 import { keysOf } from './keys';
 import { loosened, seemsToPick } from './looseness';
-import { isNamedAsCategory, isNamedAsPeriod, isNamedAsSource, isNamedAsTransaction } from './names';
+import {
+  columnFinder,
+  isNamedAsCategory,
+  isNamedAsDimension,
+  isNamedAsId,
+  isNamedAsPeriod,
+  isNamedAsSource,
+  isNamedAsTransaction,
+  isNamedAsUnionTag,
+  isOwnId,
+} from './names';
 
 /** The two sides of a join, and the pairs of their rows that meet `condition`. */
 export interface Pairing extends Record<'left' | 'right' | 'matched', RelationFacts> {
@@ -72,6 +82,9 @@ export function cardinalityOf(
       bindsPart: bound.some((column) => !isNamespace(column, other)),
       crossed: linking.length === 0,
       foreign: isForeignKey(joinedOn, side) || isSharedAttribute(joinedOn, best.key.columns, side),
+      ...(free.every((column) => onlyTagsSource(column, { bound, side, one, other })) && {
+        acrossSources: true,
+      }),
       oneToMany: determines(matched.dependencies, [other.row], [one.row]),
       proof: doubtful ? loosened(best.key.proof) : best.key.proof,
     };
@@ -131,15 +144,19 @@ function hasStandIn(
 ): boolean {
   if (!left || another || bound.length === 0) return false;
   // A position counts the rows of a parent, and no other id settles it.
-  if (!/_(?:number|code|address)$/i.test(left.name) || NAMES_A_POSITION.test(left.name))
-    return false;
+  if (NAMES_A_POSITION.test(left.name) || isNamedAsDimension(left.name)) return false;
+  const swapsId = /_(?:number|code|address)$/i.test(left.name);
+  const standsIn = ({ name }: Column) =>
+    (swapsId && /id$/i.test(name)) || NAMES_A_HANDLE.test(name);
   const valueOf = (column: Column) => side.columns.get(column)?.value ?? -1;
   const settled = closure(side.dependencies, bound.map(valueOf));
   return joinedOn.some(
-    (each) => /id$/i.test(each.name) && !isNamespace(each, side) && !settled.has(valueOf(each)),
+    (each) => standsIn(each) && !isNamespace(each, side) && !settled.has(valueOf(each)),
   );
 }
 
+/** What people call a thing by, in place of its id. */
+const NAMES_A_HANDLE = /(?:^|_)(?:symbol|ticker|sku|slug)$/i;
 const NAMES_A_POSITION = /(?:^|_)(?:line|item|row|seq|sequence|version|block|week|month|day)_/i;
 
 /** In `orders`, an `order_hash` has one transaction. In `order_fills` it has many. */
@@ -151,6 +168,24 @@ function isOwnHash(free: readonly Column[], bound: readonly Column[], table: str
   );
 }
 
+/**
+ * Stacked sources are often told apart by a tag although their ids never clash. That is likely where
+ * the join is on the table's own id, or where the other side has no such tag to join on.
+ */
+function onlyTagsSource(
+  column: Column,
+  join: { bound: readonly Column[]; side: string; one: RelationFacts; other: RelationFacts },
+): boolean {
+  const { bound, side, one, other } = join;
+  if (isNamedAsUnionTag(column.name))
+    return (
+      bound.some(({ name }) => isNamedAsId(name)) &&
+      !columnFinder([...one.columns.keys()])(column.name)
+    );
+  const tags = other.columns.get(column)?.traits.tagsArm === true;
+  return tags && !isNamedAsSource(column.name) && bound.some(({ name }) => isOwnId(name, side));
+}
+
 /** A column that is in a key only to keep sources or partitions apart. */
 function isNamespace(column: Column, side: RelationFacts): boolean {
   return isNamedAsSource(column.name) || side.columns.get(column)?.traits.partitions === true;
@@ -159,7 +194,8 @@ function isNamespace(column: Column, side: RelationFacts): boolean {
 /** `order_id` is foreign in `payments`; in `order_totals` it may well be unique. */
 function isForeignKey([column, another]: readonly Column[], table: string): boolean {
   const entity = another ? undefined : /^(.+)_id$/i.exec(column?.name ?? '')?.[1];
-  return entity !== undefined && !table.toLowerCase().includes(entity.toLowerCase());
+  if (!column || entity === undefined || isOwnId(column.name, table)) return false;
+  return !table.toLowerCase().includes(entity.toLowerCase());
 }
 
 /** Many `payments` share a day or a currency; in `dates` or `currencies` it is a second key. */

@@ -206,6 +206,8 @@ export interface ManyMatches {
   readonly crossed: boolean;
   /** It is joined on a column that reads as another table's id, a day or a category, so many rows may share it. */
   readonly foreign: boolean;
+  /** Only a tag of where its rows came from is free, and the id beside it may be unique across them. */
+  readonly acrossSources?: true | undefined;
   /** Each of its rows matches at most one of the other side's, as a child does its parent. */
   readonly oneToMany: boolean;
   readonly proof: Proof;
@@ -225,6 +227,8 @@ export interface JoinFacts {
 export interface Traits {
   /** Its table is partitioned by it, which is reason enough to list it in a key. */
   readonly partitions?: true;
+  /** It is a literal that each arm of a UNION gives its rows. */
+  readonly tagsArm?: true;
   /** It counts from 1 within a partition. */
   readonly rank?: true;
   /** It has no time of day, whatever its type. */

@@ -28,6 +28,38 @@ export function isNamedAsSource(name: string): boolean {
   return /(?:^|_)(?:data_source|source_(?:relation|system|project)|tenant|tenant_id)$/i.test(name);
 }
 
+/** Whether it says which of several stacked tables a row came from, as `union_relations` does. */
+export function isNamedAsUnionTag(name: string): boolean {
+  return /^_dbt_source_/i.test(name);
+}
+
+/** Whether it names whose row this is, among the parties that share a table. */
+export function isNamedAsOwner(name: string): boolean {
+  return /^(?:tenant|org|organi[sz]ation|workspace|company|merchant|operator|participant)_id$/i.test(
+    name,
+  );
+}
+
+/** Whether it is the id of the thing that a table is named for: `shop_order_id` in `stg_orders`. */
+export function isOwnId(name: string, table: string): boolean {
+  if (!isNamedAsId(name)) return false;
+  const subject = wordsOf(name).slice(0, -1);
+  const noun = wordsOf(table).at(-1);
+  if (subject.some((word) => RELATIVES.has(word))) return false;
+  if (/_pk$/i.test(name)) return true;
+  const last = subject.at(-1);
+  return (
+    last === undefined ||
+    [last, `${last}s`, `${last}es`, last.replace(/y$/, 'ies')].includes(noun ?? '')
+  );
+}
+
+/** With such a word, an id points at another row of the same table. */
+const RELATIVES = new Set(
+  `parent root master main primary original previous prior next related source target from to
+  manager referrer referring`.split(/\s+/),
+);
+
 export function isNamedAsPeriod(name: string): boolean {
   return /^(?:[a-z]+_)?(?:day|week|month|year|quarter|period|hour|date|on)$/i.test(name);
 }
@@ -50,7 +82,9 @@ export function isNamedAsEventKind(name: string): boolean {
 }
 
 export function isNamedAsInstant(name: string): boolean {
-  return /(?:_at|_ts|time|timestamp|timestamp_ms|modstamp|^created|^updated)$/i.test(name);
+  return /(?:_at|_ts|time|timestamp|_utc|timestamp_ms|modstamp|^created|^updated|(?:created|updated|modified)_on)$/i.test(
+    name,
+  );
 }
 
 const TIME_WORDS = new Set('at on date day time timestamp datetime ts dt hour minute'.split(' '));

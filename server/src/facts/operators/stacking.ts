@@ -102,16 +102,35 @@ export function factsOfValues(values: Values, inference: Inference): RelationFac
       NONE,
       true,
     );
-  if (values.rows.length > 1)
-    return stack(
+  if (values.rows.length > 1) {
+    const facts = stack(
       values.rows.map(() => single),
       stacks,
       { inference, site, by: 'VALUES' },
     );
+    return { ...facts, dependencies: [...facts.dependencies, ...binaryKeys(values, facts, site)] };
+  }
   return {
     ...scope.facts,
     columns: new Map(stacks.flatMap(({ column, parts: [only] }) => (only ? [[column, only]] : []))),
   };
+}
+
+/** Bytes have no value sets to tell rows apart by, but hex literals of one length compare as written. */
+function binaryKeys({ columns, rows }: Values, facts: RelationFacts, site: Site): Dependency[] {
+  return columns.flatMap((column, index) => {
+    const spellings = rows.flatMap((cells) => {
+      const cell = cells[index];
+      return cell?.kind === 'literal' && /^0x[\da-f]+$/.test(cell.value) && cell.type !== 'string'
+        ? [cell.value]
+        : [];
+    });
+    const value = facts.columns.get(column)?.value;
+    if (value === undefined || new Set(spellings).size < rows.length) return [];
+    if (new Set(spellings.map(({ length }) => length)).size > 1) return [];
+    const says = `the rows of the VALUES differ in ${listed([column.name])}`;
+    return [dependency([value], [facts.row], loosened(derived(says, site)))];
+  });
 }
 
 export function factsOfUnpivot(unpivot: Unpivot, inference: Inference): RelationFacts {
@@ -203,7 +222,10 @@ function stack(
   const columns = new Map(
     stacked.map(({ column, parts, value }, index): [Column, ColumnFacts] => [
       column,
-      { ...alternatives(parts, value, by, site), domain: typed.domains[index] },
+      {
+        ...tagged(alternatives(parts, value, by, site), by === 'UNION' && parts.every(isTag)),
+        domain: typed.domains[index],
+      },
     ]),
   );
   const valuesOf = (key: readonly Stack[]) =>
@@ -262,6 +284,14 @@ function stack(
     dependencies,
     arms.some((arm) => arm.obscured),
   );
+}
+
+function isTag({ set, traits }: ColumnFacts): boolean {
+  return traits.tagsArm ?? (set?.members.length === 1 && set.proof.origin === 'derived');
+}
+
+function tagged(column: ColumnFacts, tags: boolean): ColumnFacts {
+  return tags ? { ...column, traits: { ...column.traits, tagsArm: true } } : column;
 }
 
 function tagProof({ set, nullability }: ColumnFacts, ignoringNulls: boolean): Proof {

@@ -1,4 +1,4 @@
-import { quoted } from '../../facts/evidence';
+import { quoted, sameSite } from '../../facts/evidence';
 import { defineRule } from '../rule';
 import { overcountsIn } from './overcounts';
 import { keyEvidence, overcountText, severityOf, whyRepeated } from './wording';
@@ -11,7 +11,8 @@ export const crossModelFanout = defineRule({
     "A model that lists orders with their items shows the order's total on every item. Nothing " +
     'is wrong until a later model sums that column. Read the value from a model at its own ' +
     'grain, or make it unique again first. It is an error where the upstream join binds part of ' +
-    'a compound key, and a warning where it only misses a key.',
+    'a compound key, and a warning where it only misses a key; the hints are those of ' +
+    '`join_fanout`. Each upstream join is reported once in a model, at the first aggregate that it spoils.',
   quiet:
     'The value is made unique again (DISTINCT, a `row_number() = 1` pick, a filter that pins the ' +
     'other side), the aggregate ignores duplicates, or a unit price or a flag was looked up for ' +
@@ -30,21 +31,33 @@ from {{ ref('order_lines') }}
 group by customer_id`,
   },
   *check(context) {
+    const upstream = overcountsIn(context).filter(
+      ({ repetition: { site, match } }) => site.node !== context.node.id && !match.crossed,
+    );
     const reported = new Set<object>();
-    for (const overcount of overcountsIn(context)) {
+    for (const overcount of upstream) {
       const { call, name, repetition } = overcount;
       const { site, match } = repetition;
-      if (site.node === context.node.id || match.crossed || reported.has(call)) continue;
-      reported.add(call);
-      const upstream = context.parent(site.node)?.label ?? '';
+      if (reported.has(call)) continue;
+      // One join is one cause, however many aggregates it spoils.
+      const others = upstream.filter(
+        (each) =>
+          each.call !== call && !reported.has(each.call) && sameSite(each.repetition.site, site),
+      );
+      for (const each of [overcount, ...others]) reported.add(each.call);
+      const label = context.parent(site.node)?.label ?? '';
       yield {
         at: call.column,
         about: [call.name, name],
         severity: severityOf(match),
-        message: `${overcountText(overcount)}: in ${quoted(upstream)}, ${whyRepeated(repetition)}.`,
+        message: `${overcountText(overcount)}: in ${quoted(label)}, ${whyRepeated(repetition)}.`,
         related: [
           { at: site, message: `The join that repeats ${quoted(name)}` },
           ...keyEvidence(match),
+          ...others.map((each) => ({
+            at: each.call.column,
+            message: `${overcountText(each)} too`,
+          })),
         ],
       };
     }

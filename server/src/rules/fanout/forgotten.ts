@@ -1,10 +1,13 @@
+import { determines } from '../../facts/dependencies';
+import { assumingNonNull } from '../../facts/keys';
 import { columnFinder, isNamedAsId } from '../../facts/names';
 import type { Lineage, ManyMatches, Repetition } from '../../facts/facts';
+import { usageOf } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Join, Relation } from '../../plan/plan';
-import { columnsIn, outputOf } from '../../plan/walk';
+import { columnsIn, outputOf, partsOf } from '../../plan/walk';
 import type { Fix, RuleContext } from '../rule';
-import { severityOf } from './wording';
+import { isDeclared, severityOf } from './wording';
 
 /** The part of a compound key that a join leaves out although the repeated side has it too. */
 export function forgottenColumns(
@@ -22,7 +25,42 @@ export function forgottenColumns(
       ? ([join.right, join.left] as const)
       : ([join.left, join.right] as const);
   const pairs = unjoinedPairs(join, sides, match.free, context);
+  if (
+    pairs &&
+    !isDeclared(match) &&
+    pairs.every(({ own }) => isSecondId(own, join, sides[0], context))
+  )
+    return undefined;
   return pairs && { names: match.free, fixes: completion(join, pairs, context) };
+}
+
+/** Where an order is known to have one customer, a grouping by both ids has one row per order. */
+function isSecondId(
+  own: Column,
+  { condition }: Join,
+  side: Relation,
+  { facts }: RuleContext,
+): boolean {
+  const { columns, dependencies } = facts.at(side);
+  const [read, another] = (condition ? columnsIn(condition) : []).flatMap(
+    (column) => columns.get(column) ?? [],
+  );
+  const value = columns.get(own)?.value;
+  if (!read || another || value === undefined || !isNamedAsId(own.name)) return false;
+  return determines(dependencies, [read.value], [value], assumingNonNull([read]));
+}
+
+/** `coalesce(a.x, b.x)`: the join is there to look `x` up. */
+function isFilledIn({ own, other }: Pair, context: RuleContext): boolean {
+  return usageOf(context)
+    .usesOf(other)
+    .flatMap(({ within }) => (within ? partsOf(within) : []))
+    .some(
+      (part) =>
+        part.kind === 'call' &&
+        part.name === 'coalesce' &&
+        [own, other].every((column) => columnsIn(part).includes(column)),
+    );
 }
 
 /** Two events of one entity, joined on its id, each have a time and a transaction of their own. */
@@ -46,8 +84,9 @@ export function unjoinedPairs(
   join: Join,
   [one, many]: readonly [Relation, Relation],
   names: readonly string[],
-  { facts, output, node }: RuleContext,
+  context: RuleContext,
 ): Pair[] | undefined {
+  const { facts, output, node } = context;
   const joinedOn = join.condition ? columnsIn(join.condition) : [];
   const [ours, theirs] = [facts.at(one).columns, facts.at(many).columns];
   const [findOurs, findTheirs] = [columnFinder([...ours.keys()]), columnFinder([...theirs.keys()])];
@@ -58,6 +97,7 @@ export function unjoinedPairs(
   const pairs = names.flatMap((name) => {
     const [own, other] = [findOurs(name), findTheirs(name)];
     if (!own || !other || joinedOn.includes(own)) return [];
+    if (join.type === 'left' && isFilledIn({ own, other }, context)) return [];
     // What an earlier outer join looked up is not part of what identifies the row.
     if (
       ours

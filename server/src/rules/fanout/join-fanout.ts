@@ -32,12 +32,15 @@ export const joinFanout = defineRule({
     'source. It is a warning where the join only misses a key, or a test would catch it. It is a ' +
     'hint where the key is a wide or unfounded grouping, most of whose columns may only describe ' +
     'the others, or where what is joined on probably settles the rest: `visit_id` its `visit_group`, ' +
-    'an id outside the key a number or a code in it, the hash of an order its transaction.',
+    'an id outside the key a number or a code in it, the hash of an order its transaction, `pool_id` its ' +
+    '`pool_name`. So it is where only the tag of a UNION is left out, and the join is on the ' +
+    "table's own id or the other side has no `_dbt_source_relation` to join on.",
   quiet:
     'No key is known; the join covers one, once constants and dependencies are counted; a range ' +
     'or a flag such as `is_current` narrows the match; only a partition column is left out, ' +
     'or a `year_id` beside the year, or the time of a block beside its number, ' +
     'or the time and transaction of another event of the same id; ' +
+    'the column that is left out is filled in from the match; ' +
     'only the many side is summed; MIN, MAX, DISTINCT or a ' +
     '`row_number() = 1` pick follows; or the model just lists one-to-many.',
   example: {

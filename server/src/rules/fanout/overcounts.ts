@@ -1,6 +1,7 @@
 import { closure, determines } from '../../facts/dependencies';
 import type { ColumnFacts, RelationFacts, Repetition, Value } from '../../facts/facts';
 import { assumingNonNull } from '../../facts/keys';
+import { isNamedAsId } from '../../facts/names';
 import { liveRepetitions } from '../../facts/repetition';
 import type { Expression, Measure, Relation } from '../../plan/plan';
 import { nameOfValue } from '../groupings';
@@ -71,12 +72,16 @@ function overcountsOf(relation: Relation, { facts }: RuleContext): Overcount[] {
     const rows = scope.facts;
     const name = nameOfResult(argument);
     const within = groups.map((group) => group.value);
+    const ids = grouping
+      .filter((each) => isNamedAsId(nameOfValue(each)))
+      .map((each) => scope.of(each).value);
     return liveRepetitions(rows, value, within)
       .filter(
         (repetition) =>
           !filter || filter.repetitions.some(({ stated }) => stated === repetition.stated),
       )
       .filter((repetition) => doesHarm({ call, name, repetition, rows }, value, within))
+      .filter((repetition) => !mayBeGroupedApart(repetition, ids, rows))
       .map((repetition) => ({ call, name, repetition, rows }));
   });
 }
@@ -103,6 +108,19 @@ function doesHarm(
     !value.nullability.causes.some(({ kind }) => kind === 'padding') &&
     !determines(rows.dependencies, within, [stated], nonNull)
   );
+}
+
+/**
+ * A lone `id` does not show what tells a table's rows apart. What is joined on and an id of that
+ * table that is grouped by may do so between them.
+ */
+function mayBeGroupedApart(
+  { stated, lookedUp, match }: Repetition,
+  ids: readonly Value[],
+  rows: RelationFacts,
+): boolean {
+  if (!lookedUp || match.foreign || match.key.join().toLowerCase() !== 'id') return false;
+  return ids.some((id) => !determines(rows.dependencies, [stated], [id]));
 }
 
 /** Of a CASE, the value that it gives and not the one that it tests. */

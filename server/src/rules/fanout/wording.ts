@@ -1,18 +1,27 @@
 import { listed, quoted } from '../../facts/evidence';
 import type { ManyMatches, Repetition } from '../../facts/facts';
-import { isNamedAsCategory, isNamedAsDimension, isNamedAsEventKind } from '../../facts/names';
+import {
+  isNamedAsCategory,
+  isNamedAsDimension,
+  isNamedAsEventKind,
+  isNamedAsUnionTag,
+} from '../../facts/names';
 import { evidenceOf, type Related, type Severity } from '../rule';
 import type { Overcount } from './overcounts';
 
 /** Binding part of a key shows that there is more to it. Missing a key only leaves that open. */
 export function severityOf(match: ManyMatches): Severity {
   const { proof, key, free, oneToMany, foreign } = match;
+  if (match.acrossSources) return 'info';
   if (!match.bindsPart) {
     const plain = key.length <= 1 || (isDeclared(match) && free.length === key.length);
     return !proof.loose && plain && (oneToMany || foreign) ? 'warning' : 'info';
   }
   const dimensional = free.every(isNamedAsDimension);
   if (proof.loose) return dimensional || free.every(isNamedAsEventKind) ? 'warning' : 'info';
+  if (free.every((name) => renamesAnId(name, match))) return 'info';
+  // Such a tag is added to every union, whether or not the sources' ids can clash.
+  if (free.every(isNamedAsUnionTag)) return 'warning';
   if (isDeclared(match) || dimensional) return 'error';
   if (free.every((name) => classifiesAnId(name, match))) return 'info';
   if (free.every(isNamedAsCategory)) return 'warning';
@@ -27,8 +36,16 @@ function classifiesAnId(name: string, { key }: ManyMatches): boolean {
   return key.some((each) => each.toLowerCase() === `${entity}_id`);
 }
 
+/** `pool_uuid` is another name for `pool_id`, unless the table lists such names, as `pool_uuids` would. */
+function renamesAnId(name: string, { key, side }: ManyMatches): boolean {
+  const [, entity, kind = ''] = /^(.+)_(name|uuid|address)$/.exec(name.toLowerCase()) ?? [];
+  if (entity === undefined || isNamedAsEventKind(name) || side.toLowerCase().includes(kind))
+    return false;
+  return key.some((each) => each.toLowerCase() === `${entity}_id`);
+}
+
 /** Someone wrote this key down, so each of its columns is there for a reason. */
-function isDeclared({ proof }: ManyMatches): boolean {
+export function isDeclared({ proof }: ManyMatches): boolean {
   return proof.steps.every(({ site, supporting }) => supporting ?? !('id' in site));
 }
 

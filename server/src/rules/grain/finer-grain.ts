@@ -1,8 +1,15 @@
+import { definitionOf, originalOf } from '../../facts/definitions';
 import { closure, determines } from '../../facts/dependencies';
 import { derived, listed, type Proof } from '../../facts/evidence';
 import type { ColumnFacts, RelationFacts, Value } from '../../facts/facts';
 import { assumingNonNull, keysOf } from '../../facts/keys';
-import { columnFinder, isNamedAsId, isNamedAsTime } from '../../facts/names';
+import {
+  columnFinder,
+  isNamedAsId,
+  isNamedAsOwner,
+  isNamedAsTime,
+  isOwnId,
+} from '../../facts/names';
 import type { Column } from '../../plan/expression';
 import { columnsIn } from '../../plan/walk';
 import { nameOfValue } from '../groupings';
@@ -53,10 +60,8 @@ export function finerGrain(names: readonly string[], { model, node }: RuleContex
 function finerIn(branch: Branch, names: readonly string[], self: string): FinerGrain | undefined {
   const output = branch.facts.at(branch.plan.root);
   const find = columnFinder([...output.columns.keys()]);
-  const claimed = membersOf(
-    names.flatMap((name) => find(name) ?? []),
-    output,
-  );
+  const columns = names.flatMap((name) => find(name) ?? []);
+  const claimed = membersOf(columns, output);
   if (claimed.length < names.length) return undefined;
   const nonNull = assumingNonNull(claimed.map(({ facts }) => facts));
   const bound = closure(output.dependencies, valuesOf(claimed), nonNull);
@@ -92,7 +97,7 @@ function finerIn(branch: Branch, names: readonly string[], self: string): FinerG
     proof,
     reading: rest.every((member) => isLookedUpOnce(member, branch))
       ? 'attributes'
-      : readingOf(output.obscured ? 'other' : maker, claimed, rest),
+      : readingOf(output.obscured ? 'other' : maker, claimed, rest, widthOf(columns, branch)),
     causes: [...joins, ...claimed.map(({ facts }) => facts)],
   };
 }
@@ -120,6 +125,7 @@ function readingOf(
   maker: GrainMaker,
   claimed: readonly Member[],
   rest: readonly Member[],
+  width: number,
 ): FinerGrain['reading'] {
   const key = claimed.map(({ name }) => name);
   const describesKey = ({ name, facts: { lineage } }: Member) =>
@@ -131,7 +137,7 @@ function readingOf(
   const lacksAnId = rest.length === 1 && rest.every(({ name }) => isNamedAsId(name));
   const addsADimension =
     rest.length === 1 || rest.some(({ name }) => isNamedAsId(name) || isNamedAsTime(name));
-  const isPlain = (all.length <= MAX_PLAIN_GRAIN && addsADimension) || lacksAnId;
+  const isPlain = (width + rest.length <= MAX_PLAIN_GRAIN && addsADimension) || lacksAnId;
   const sure = {
     // A label that a UNION gave each arm upstream: the arms seldom share a key.
     parent: isPlain && !rest.every(({ facts }) => facts.set?.proof.origin === 'derived'),
@@ -140,6 +146,24 @@ function readingOf(
     other: false,
   }[maker];
   return sure ? 'dimensions' : 'doubtful';
+}
+
+/** A surrogate key is as wide as what it is made from. */
+function widthOf(key: readonly Column[], { plan }: Branch): number {
+  const parts = key.flatMap((column) => {
+    const made = definitionOf(originalOf(column, plan), plan);
+    return made?.kind === 'expression' ? columnsIn(made.expression) : [column];
+  });
+  return Math.max(key.length, new Set(parts).size);
+}
+
+/** Whether the key is the id of what the model lists, and the rest only says whose that is. */
+export function onlyAddsOwner(
+  { rest }: FinerGrain,
+  key: readonly string[],
+  model: string,
+): boolean {
+  return rest.every(isNamedAsOwner) && key.every((name) => isOwnId(name, model));
 }
 
 /** The output's keys, and the groupings that tell its rows apart even if they are not selected. */

@@ -1,6 +1,6 @@
 import { listed } from '../../facts/evidence';
 import { defineRule, evidenceOf } from '../rule';
-import { finerGrain } from './finer-grain';
+import { finerGrain, onlyAddsOwner } from './finer-grain';
 import { exampleTest, testsOf } from './tests';
 
 export const grainContradictsTest = defineRule({
@@ -11,7 +11,8 @@ export const grainContradictsTest = defineRule({
     'The test and the query disagree about what one row is. The test passes only until one key ' +
     'has two values of the other columns, and whoever trusts it joins on too little. Test the ' +
     'whole grain, or aggregate the other columns away. It is only a hint where the data often ' +
-    'determines them: after a wide GROUP BY, a DISTINCT, a UNION or a join.',
+    'determines them: after a wide GROUP BY, a DISTINCT, a UNION or a join, or where they only ' +
+    'name the owner of the thing whose id is tested (`tenant_id`, beside `order_id` in `orders`).',
   quiet:
     'The other columns are attributes of the tested key, by a known dependency or by their ' +
     "names, here or in the parent (a transaction's time is one); " +
@@ -31,11 +32,13 @@ group by customer_id`,
     for (const { columns, where, site } of testsOf(context, 'unique')) {
       const finer = where === undefined ? finerGrain(columns, context) : undefined;
       if (!finer || finer.reading === 'attributes') continue;
+      const doubtful =
+        finer.reading === 'doubtful' || onlyAddsOwner(finer, columns, context.node.label);
       yield {
         at: site,
         about: columns,
         causes: finer.causes,
-        ...(finer.reading === 'doubtful' && { severity: 'info' }),
+        ...(doubtful && { severity: 'info' }),
         message:
           `This test expects one row per ${listed(columns)}, but the SQL gives one per ` +
           `${listed(finer.grain)}. It fails as soon as two rows differ only in ${listed(finer.rest)}.`,

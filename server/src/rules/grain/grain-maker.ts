@@ -17,6 +17,7 @@ export function grainMaker(branch: Branch, { steps }: Proof, self: NodeId): Grai
     columnsIn(condition).some((column) => facts.at(input).columns.get(column)?.traits.rank);
 
   let relation = plan.root;
+  let joined = false;
   for (;;) {
     switch (relation.kind) {
       case 'cte':
@@ -37,13 +38,16 @@ export function grainMaker(branch: Branch, { steps }: Proof, self: NodeId): Grai
         if (relation.type === 'semi' || relation.type === 'anti') return undefined;
         const { left, right } = facts.join(relation);
         if (left.count !== 'one' && right.count !== 'one') return 'other';
+        joined = true;
         relation = right.count === 'one' ? relation.left : relation.right;
         break;
       }
       case 'aggregate':
         return joinsOnAnExtreme(branch) ? 'other' : 'grouping';
       case 'distinct':
-        return relation.on ? 'grouping' : 'distinct';
+        if (relation.on) return 'grouping';
+        // Distinct pairs that are then joined are mostly a mapping from one id to another.
+        return joined ? 'other' : 'distinct';
       case 'scan':
         return 'parent';
       default:

@@ -16,6 +16,7 @@ const ORDER_BLIND = new Set([
     arrays_overlap array_includes array_max array_min list_max list_min list_sum list_avg array_sum
     list_unique any_match all_match none_match contains_substr regexp_contains like ilike unnest
     reduce list_reduce any all && @> <@`),
+  'in unnest',
 ]);
 
 /** Whether the order of a list's elements can show in the model's output. */
@@ -34,6 +35,19 @@ const DISTINCTS = words('array_distinct list_distinct');
 /** Whether single elements or a slice are read from the list, by position. */
 export function isSubscripted(list: Column, usage: Usage): boolean {
   return isReadBy(isSubscript, list, usage);
+}
+
+/** Whether the model's own result turns on the order: it hashes, compares or subscripts the list. */
+export function isOrderRead(list: Column, usage: Usage): boolean {
+  const reads = (part: Expression) =>
+    isSubscript(part) ||
+    (part.kind === 'call' && /^(?:md5|sha\d|hash|farm_fingerprint)/.test(part.name));
+  return (
+    isReadBy(reads, list, usage) ||
+    [...usage.flowOf(list, keepsOrder)].some((column) =>
+      usage.usesOf(column).some(({ role }) => role === 'join' || role === 'partition'),
+    )
+  );
 }
 
 function isReadBy(reader: (part: Expression) => boolean, list: Column, usage: Usage): boolean {

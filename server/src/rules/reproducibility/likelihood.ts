@@ -1,10 +1,10 @@
-import { callOf } from '../../facts/definitions';
+import { callOf, originalOf, resolved } from '../../facts/definitions';
 import { words } from '../../facts/functions';
 import type { Key } from '../../facts/keys';
 import { isNamedAsPeriod, isNamedAsTransaction, isNamedAsInstant } from '../../facts/names';
 import type { Column } from '../../plan/expression';
 import type { Expression, Plan, Relation } from '../../plan/plan';
-import { columnsIn } from '../../plan/walk';
+import { columnsIn, partsOf, withoutAlias } from '../../plan/walk';
 import type { RuleContext } from '../rule';
 import { namesOf, ordersByInstant, seemsFixedBy } from './ties';
 
@@ -29,6 +29,10 @@ export function isUnlikely(tie: PossibleTie, context: RuleContext): boolean {
   );
   if (free.length > MAX_FREE_COLUMNS || ordersByInstant(order, input, context)) return true;
   if (extremes.some(isNamedAsInstant)) return true;
+  if (namesOf(order, plan).some((name) => NAMES_A_PLACE.test(name))) return true;
+  if (order.some((value) => isMean(value, plan))) return true;
+  const spelled = [...groups, ...order].flatMap((value) => concatenatedIn(value, plan));
+  if (free.every((column) => spelled.includes(originalOf(column, plan)))) return true;
   // The parts of one event often have the same amount.
   const byAmount = namesOf(order, plan).every((name) => NAMES_AN_AMOUNT.test(name));
   if (!byAmount && [...shared, ...extremes].some(namesAnEvent)) return true;
@@ -65,6 +69,8 @@ const MAX_FREE_COLUMNS = 2;
 const MAX_GRAIN_WIDTH = 4;
 
 const NAMES_AN_ATTRIBUTE = /(?:^|_)(?:label|symbol|decimals|description|title)$|^name$/i;
+/** Such a column is there to put rows in order. */
+const NAMES_A_PLACE = /(?:^|_)(?:position|ordinal|version|path)$|^rn_/i;
 const NAMES_AN_AMOUNT = /amount|total|quantity|price/i;
 const BREAKS_TIES = /_(?:id|key)$/i;
 const TALLIES = words('count sum count_if countif');
@@ -74,8 +80,32 @@ function isTally(value: Expression, plan: Plan): boolean {
   return columnsIn(value).some((column) => TALLIES.has(callOf(column, plan)?.name ?? ''));
 }
 
+/** Unlike counts and totals, averages are seldom equal. */
+function isMean(value: Expression, plan: Plan): boolean {
+  return callBehind(value, plan)?.name === 'avg';
+}
+
+/** `a || '-' || b` is no proof of a key, but it is written to be one. */
+function concatenatedIn(value: Expression, plan: Plan): Column[] {
+  const made = resolved(value, plan);
+  if (!isConcatenation(made)) return [];
+  const whole = partsOf(made).every((part) => part.kind !== 'call' || isConcatenation(part));
+  return whole ? columnsIn(made).map((column) => originalOf(column, plan)) : [];
+}
+
+export function isConcatenation(value: Expression): boolean {
+  return value.kind === 'call' && CONCATENATIONS.has(value.name);
+}
+
+const CONCATENATIONS = words('|| concat concat_ws format');
+
 /** The `x` of `max(x)`. */
 function extremeOf(value: Expression, plan: Plan): Expression | undefined {
-  const call = value.kind === 'column' ? callOf(value.column, plan) : undefined;
+  const call = callBehind(value, plan);
   return call?.name === 'min' || call?.name === 'max' ? call.arguments[0] : undefined;
+}
+
+function callBehind(value: Expression, plan: Plan) {
+  const part = withoutAlias(value);
+  return part.kind === 'column' ? callOf(part.column, plan) : undefined;
 }

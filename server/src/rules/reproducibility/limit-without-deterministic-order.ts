@@ -14,7 +14,8 @@ export const limitWithoutDeterministicOrder = defineRule({
     'With no ORDER BY, or one in which rows can tie, the engine keeps whichever rows come first, ' +
     'and they can change between builds of the same data. Order by a key, or remove a LIMIT that ' +
     'was left from development. It is only a hint for `limit 1` on a lookup by equality in a table ' +
-    'with no known key, which mostly finds one row anyway.',
+    'with no known key, which mostly finds one row anyway, and for an ordered batch of 100,000 ' +
+    'rows or more, which only caps the work of a run.',
   quiet:
     'The limit is 0, the input has one row, tied rows agree on all that is used (as inside ' +
     'EXISTS), the LIMIT is written only under a condition on `target`, or there is an order and ' +
@@ -47,7 +48,7 @@ export const limitWithoutDeterministicOrder = defineRule({
       yield {
         at: limit,
         about: [String(limit.count), ...names],
-        ...(guards && { severity: 'info' }),
+        ...((guards || (order.length > 0 && limit.count >= MIN_BATCH)) && { severity: 'info' }),
         message: `${cause}, so ${kept} kept can change from one build to the next.`,
         related: evidenceOf(nearest?.key.proof.steps ?? []),
         fixes: nearest ? tieBreak(order, nearest.free, source, context) : [],
@@ -55,6 +56,9 @@ export const limitWithoutDeterministicOrder = defineRule({
     }
   },
 });
+
+/** Nobody reads a top list this long: it caps the work of one run, and the next takes the rest. */
+const MIN_BATCH = 100_000;
 
 function isLookup(input: Relation): boolean {
   if (input.kind === 'cte') return isLookup(input.cte.body);

@@ -16,10 +16,10 @@ export const nonDeterministicFunction = defineRule({
     'A join key, a group, a partition or a declared key that is made from such a function is ' +
     'different in every build, so the same data gives other rows, and keys that were handed out ' +
     'no longer match. Make it from the data, or pass the date in as a var. It is only a hint when ' +
-    'a join picks a day counted back from today.',
+    'a join picks a day counted back from today, or a key falls back on a UUID where it has no id.',
   quiet:
     'The value is only an audit column, the clock only bounds a range, or it dates the rows that ' +
-    'each run adds to an incremental model.',
+    'each run adds to an incremental model, or the versions that it keeps (`valid_from`).',
   example: {
     bad: `{{ config(materialized='incremental', unique_key='event_key') }}
 select uuid() as event_key, event_name from {{ ref('events') }}`,
@@ -58,12 +58,12 @@ from {{ ref('events') }}`,
       if (!call || (isStamp(read, call, plan) && datesRuns(call, context))) continue;
       // A table that gains a copy of its rows each day has the day in its key.
       if (context.storage.kind === 'incremental' && TODAY.includes(call.name)) continue;
-      yield report(
-        originalOf(column, plan),
-        call,
-        `The key ${quoted(column.name)}`,
-        'gets other keys',
-      );
+      if (isStamp(read, call, plan) && startsAVersion(column, context)) continue;
+      const key = `The key ${quoted(column.name)}`;
+      yield {
+        ...report(originalOf(column, plan), call, key, 'gets other keys'),
+        ...(isLastResort(call, resolved(read, plan)) && { severity: 'info' }),
+      };
     }
   },
 });
@@ -121,6 +121,18 @@ function isStamp(expression: Expression, call: Volatile, plan: Plan): boolean {
 /** `current_date - 1`: whoever asks for yesterday means it to move. */
 function countsBack(stamp: Expression): boolean {
   return partsOf(stamp).some((part) => part.kind === 'call' && part.name === '-');
+}
+
+/** A model that keeps history dates each version by the run that first saw it. */
+function startsAVersion({ name }: Column, { storage }: RuleContext): boolean {
+  return storage.kind === 'incremental' && /(?:^|_)(?:effective|valid_from)(?:_|$)/i.test(name);
+}
+
+/** `coalesce(user_id, uuid())` keeps the rows with no id apart, on purpose. */
+function isLastResort(call: Volatile, key: Expression): boolean {
+  return partsOf(key).some(
+    (part) => part.kind === 'call' && part.name === 'coalesce' && part.arguments.indexOf(call) > 0,
+  );
 }
 
 const TODAY = ['current_date', 'today', 'curdate'];

@@ -17,7 +17,8 @@ export const nonUniqueWindowOrderKeys = defineRule({
     'The engine breaks such a tie as it likes, and the row that is kept, numbered or read can ' +
     'change between builds of the same data. Append the rest of the key to the ORDER BY. It is ' +
     'only a hint when ties are unlikely: the window has a time of day, or a hash or an index that ' +
-    'marks one event; the key is a GROUP BY or DISTINCT that may well hold descriptive columns; ' +
+    'marks one event, or is ordered by a position, a version, an average or a concatenation of the ' +
+    'rest of the key; the key is a GROUP BY or DISTINCT that may well hold descriptive columns; ' +
     'the key is much wider than the window; or the rest of it is named like a column that the rows share ' +
     '(`week_end`, beside `week_start`) or a date whose MIN or MAX they share, or is only the time of ' +
     'a transaction that they share.',

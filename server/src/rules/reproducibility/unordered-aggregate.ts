@@ -1,12 +1,21 @@
-import { definitionOf } from '../../facts/definitions';
+import { definitionOf, resolved } from '../../facts/definitions';
 import { quoted } from '../../facts/evidence';
 import { words } from '../../facts/functions';
+import { isNamedAsEventKind } from '../../facts/names';
 import { usageOf } from '../../facts/usage';
 import type { Expression, Measure, Relation } from '../../plan/plan';
 import { conjunctsOf, partsOf, withoutAlias } from '../../plan/walk';
+import { nameOfValue } from '../groupings';
 import { defineRule, relationsOf, type RuleContext } from '../rule';
 import { shownName } from '../shown-name';
-import { isMadeDistinct, isSubscripted, LISTINGS, orderReachesOutput } from './collections';
+import {
+  isMadeDistinct,
+  isOrderRead,
+  isSubscripted,
+  LISTINGS,
+  orderReachesOutput,
+} from './collections';
+import { isConcatenation } from './likelihood';
 import { isConstantOrder, isPresorted, tiesOn } from './ties';
 
 export const unorderedAggregate = defineRule({
@@ -16,9 +25,10 @@ export const unorderedAggregate = defineRule({
   why:
     'ARRAY_AGG, STRING_AGG and LISTAGG take rows as they come, so the same data can give `a,b` in ' +
     'one build and `b,a` in the next. Whatever compares, hashes or subscripts the list then ' +
-    "changes too. Add an ORDER BY to the call. It is only a hint for an array, or a macro's list, of DISTINCT values " +
-    'or of concatenated labels, which is mostly read as a set, and for rows that come straight ' +
-    'from a sorted subquery.',
+    'changes too. Add an ORDER BY to the call. It is only a hint for rows that come straight from a ' +
+    "sorted subquery, and for an array, or a macro's list, that is mostly read as a set: DISTINCT " +
+    'values, labels for display, nested records, or the values that a CASE lets through. Even ' +
+    'then it is a warning if the model hashes it, joins on it or subscripts it.',
   quiet:
     'The list is sorted, folded or unnested later, only its size or membership is used, all its values ' +
     'are the same, or it has one element: a FILTER picks one row number, or HAVING `count(*) = 1`.',
@@ -54,15 +64,19 @@ from {{ ref('orders') }} group by 1`,
       if (takesOneRank(call, input, context) || keepsSingleRows(input, context)) continue;
       // A macro that writes the call seldom takes an order.
       const isText = TEXT_LISTINGS.has(call.name) && !context.writing.isGenerated(value.span);
+      const made = resolved(value, context.plan);
+      const unordered = isCaption(made) || isRecord(made) || isSparse(made);
       const asSet =
-        (call.distinct || isLabel(value) || isMadeDistinct(call.column, usage)) && !isText;
+        !isText &&
+        (call.distinct || unordered || isMadeDistinct(call.column, usage)) &&
+        !isOrderRead(call.column, usage);
       const picked = isSubscripted(call.column, usage);
       const name = shownName(value, context.plan);
       const effect = picked ? 'the element that is read from it' : 'the list';
       yield {
         at: call.column,
         about: [call.name, name],
-        ...(((asSet && !picked) || isPresorted(input)) && {
+        ...((asSet || isPresorted(input)) && {
           severity: 'info',
         }),
         message: `${call.name.toUpperCase()} lists ${quoted(name)} in no set order, so ${effect} can change from one build to the next.`,
@@ -105,6 +119,26 @@ function equatedWithOne(condition: Expression): Expression | undefined {
   return sides.some(isOne) ? sides.find((side) => !isOne(side)) : undefined;
 }
 
-function isLabel(value: Expression): boolean {
-  return value.kind === 'call' && ['||', 'concat', 'concat_ws', 'format'].includes(value.name);
+/** Words for people to read, who do not mind their order. */
+function isCaption(value: Expression): boolean {
+  const name = nameOfValue(value);
+  return (
+    isConcatenation(value) ||
+    (/_(?:name|title|label|description)$/i.test(name) && !isNamedAsEventKind(name))
+  );
+}
+
+/** Nested rows, which are unnested again or read by their fields. */
+function isRecord(value: Expression): boolean {
+  if (value.kind === 'cast') return isRecord(value.operand);
+  return value.kind === 'call' && RECORDS.has(value.name);
+}
+
+const RECORDS =
+  words(`struct row named_struct struct_pack object_construct json_object json_build_object
+  jsonb_build_object json_parse parse_json`);
+
+/** A CASE with no ELSE lets through the few rows of one kind, and often just one. */
+function isSparse(value: Expression): boolean {
+  return value.kind === 'case' && !value.otherwise;
 }

@@ -54,7 +54,7 @@ from daily`,
       const own = namesOf(specOf(call), context.plan);
       const missing = (found?.missing ?? [])
         .map((column) => column.name)
-        .filter((one) => !seemsFixedBy(one, own) && !namesAnEvent(one))
+        .filter((one) => !own.includes(one) && !seemsFixedBy(one, own) && !namesAnEvent(one))
         .filter((one) => !hasFixedLabel(one, window, context));
       if (!found || missing.length === 0) continue;
       const likeness = likenessOf(window, call);
