@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { agentServers } from '../../client/src/agent-servers';
 import { coalesce } from '../../client/src/coalesce';
 import { withoutIcons, withoutLinks } from '../../client/src/plain-text';
-import { summarise } from '../../client/src/status-summary';
+import { summarise, summariseChanges } from '../../client/src/status-summary';
 import {
   CLIENT_COMMANDS,
   editorSettingsSchema,
@@ -28,6 +29,16 @@ describe('the status bar', () => {
       tooltip: 'shop (duckdb): 3 of 5 models read, 1 in part, 1 unread',
     });
     expect(summary(project({ read: 1, pending: 4 })).icon).toBe('loading~spin');
+  });
+
+  test('counts the changes that have a level', () => {
+    const changed = (major: number, minor: number) =>
+      project({ changes: { major, minor, none: 9 } });
+    expect(summariseChanges([changed(1, 0), changed(0, 2)]).text).toBe(
+      '3 contract changes, 1 major',
+    );
+    expect(summariseChanges([changed(1, 0)]).text).toBe('1 major contract change');
+    expect(summariseChanges([changed(0, 0), project()]).count).toBe(0);
   });
 
   test('says where the active file cannot be read, and why', () => {
@@ -102,4 +113,21 @@ describe('the manifest', () => {
       expect(JSON.parse(fs.readFileSync(path, 'utf8')).scopeName).toBe(scopeName);
     }
   });
+});
+
+test("agent mode gets a server for each project, under its own label and the editor's settings", () => {
+  const projects = ['/a', '/b', '/c'].map((folder) => ({
+    name: folder === '/c' ? 'c' : 'p',
+    folder,
+  }));
+  const servers = agentServers(projects, { target: 'prod', vars: { n: 1 } });
+  expect(servers.map(({ label }) => label)).toEqual([
+    'Grainline (/a)',
+    'Grainline (/b)',
+    'Grainline (c)',
+  ]);
+  expect(servers[0]?.args).toEqual(['mcp', '--target=prod', '--vars={"n":1}', '/a']);
+  expect(agentServers(projects.slice(2), { target: '', vars: {} })).toEqual([
+    { label: 'Grainline', args: ['mcp', '/c'] },
+  ]);
 });

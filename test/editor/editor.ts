@@ -104,6 +104,7 @@ async function launchCodeServer(prefix: string, { home, workspace, vsix }: Setup
     EXTENSIONS_GALLERY: '{}',
     XDG_DATA_HOME: xdg,
     XDG_CONFIG_HOME: xdg,
+    XDG_CACHE_HOME: xdg,
   };
   // The `code-server` wrapper would run whichever Node is on PATH.
   const node = path.join(prefix, 'bin/node');

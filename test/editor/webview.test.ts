@@ -2,6 +2,7 @@
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { pageHtml } from '../../client/src/sidebar/page';
+import type { ProjectChanges } from '../../shared/src/contract-changes';
 import type { Finding, ProjectStatus } from '../../shared/src/protocol';
 import type { ToWebview } from '../../shared/src/webview';
 import { launchBrowser } from './browser';
@@ -125,4 +126,43 @@ test('a finding can be opened, dismissed and brought back by keyboard alone', as
   await expect
     .poll(() => sent.at(-1))
     .toEqual({ type: 'verdict', params: { ...params, verdict: 'undo' } });
+});
+
+function showChanges(fields: Partial<ProjectChanges>) {
+  const baseline = { kind: 'ref', name: MARKUP } as const;
+  const project = { root: 'file:///p', name: 'p', baseline, pending: false, causes: [], gaps: [] };
+  return post({ type: 'changes', projects: [{ ...project, ...fields }] });
+}
+
+test('changes stay text, come a few at a time, and are reached by keyboard', async () => {
+  const changes = Array.from({ length: 3000 }, (_, id) => ({
+    ...{ model: `${MARKUP}${id}`, kind: 'grain_changed', level: 'major' as const, location },
+    ...{ message: MARKUP, before: MARKUP, after: MARKUP },
+    consumers: [{ kind: 'model', name: MARKUP, aggregates: true }],
+  }));
+  const file = { uri: location.uri, path: MARKUP };
+  await showChanges({ causes: [{ kind: 'macro', label: MARKUP, file, changes }] });
+  await text().toContain(`${MARKUP}0`);
+  expect(await page.locator('img, b').count()).toBe(0);
+  expect(await page.locator('.change').count()).toBeLessThan(100);
+  for (const key of ['Tab', 'ArrowDown', 'Tab', 'Enter', 'ArrowDown', 'Enter'])
+    await page.keyboard.press(key);
+  await expect
+    .poll(() => sent.slice(1))
+    .toEqual([
+      { type: 'showDiff', project: 'file:///p', uri: location.uri, gone: true },
+      { type: 'open', location },
+    ]);
+});
+
+test('contracts are called unchanged only if all were compared', async () => {
+  await showChanges({});
+  await text().toContain('No contract changed');
+  await showChanges({ pending: true });
+  await text().toContain('Comparing…');
+  await showChanges({ gaps: [{ ...location, path: 'a.sql', status: 'unread', reason: 'No' }] });
+  await text().toContain('No change in what could be compared');
+  await showChanges({ fault: 'The branch is gone.' });
+  await text().toContain('The branch is gone.');
+  await text().not.toContain('No c');
 });

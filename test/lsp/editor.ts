@@ -13,7 +13,10 @@ import {
   statusSchema,
   type EditorSettings,
   type Finding,
+  type ParamsOf,
   type ProjectStatus,
+  type RequestName,
+  type ResultOf,
 } from '../../shared/src/protocol';
 
 export type Files = Readonly<Record<string, string>>;
@@ -24,9 +27,11 @@ export interface EditorOptions {
   readonly folders?: readonly string[];
   /** A client with no Markdown and no location links. */
   readonly plain?: boolean;
+  /** Default: the client does not say. */
+  readonly trusted?: boolean;
 }
 
-const CLI = process.env.GRAINLINE_CLI ?? path.resolve('dist/cli.js');
+export const CLI = process.env.GRAINLINE_CLI ?? path.resolve('dist/cli.js');
 /** Only a failing test waits this long. */
 const PATIENCE = { timeout: 20_000, interval: 10 };
 
@@ -80,7 +85,7 @@ export class Editor {
   }
 
   async start(): Promise<this> {
-    const { settings, folders: open = ['.'], plain = false } = this.options;
+    const { settings, folders: open = ['.'], plain = false, trusted } = this.options;
     const formats = [plain ? lsp.MarkupKind.PlainText : lsp.MarkupKind.Markdown];
     const capabilities: lsp.ClientCapabilities = {
       workspace: {
@@ -99,7 +104,7 @@ export class Editor {
       processId: process.pid,
       rootUri: null,
       workspaceFolders: open.map((name) => ({ name, uri: this.uri(name) })),
-      initializationOptions: settings,
+      initializationOptions: trusted === undefined ? settings : { ...settings, trusted },
       capabilities,
     });
     await this.settling(() => this.notify('initialized', {}));
@@ -115,9 +120,9 @@ export class Editor {
     this.connection.dispose();
   }
 
-  async restart(): Promise<Editor> {
+  async restart(options = this.options): Promise<Editor> {
     await this.stop();
-    return new Editor(this.home, this.options).start();
+    return new Editor(this.home, options).start();
   }
 
   /** Does something, and waits until the server has been over the whole project again. */
@@ -223,9 +228,13 @@ export class Editor {
     return this.ask('codeAction', file, { range, context: { diagnostics: [] } });
   }
 
+  async request<Name extends RequestName>(name: Name, params: ParamsOf<Name>) {
+    const { method, result } = REQUESTS[name];
+    return result.parse(await this.connection.sendRequest(method, params)) as ResultOf<Name>;
+  }
+
   async findings(rule: string): Promise<Finding[]> {
-    const { method, result } = REQUESTS.findings;
-    const { findings } = result.parse(await this.connection.sendRequest(method, {}));
+    const { findings } = await this.request('findings', {});
     return findings.filter((finding) => finding.rule === rule);
   }
 
@@ -260,7 +269,7 @@ export class Editor {
   }
 }
 
-function write(file: string, text: string): void {
+export function write(file: string, text: string): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, text);
 }

@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { afterEach, describe, expect, test } from 'vitest';
 import { REQUESTS, type VerdictParams } from '../../shared/src/protocol';
 import { cleanUp, edit, HOOK_MS, soon, type Editor } from './editor';
+import { git, inRepository } from './repository';
 import { FILTER, SHOP, SPEND } from './shop';
 
 const FILE = 'models/spend.sql';
@@ -17,20 +17,6 @@ function moves(editor: Editor): string[] {
     .diagnostics(FILE, CHANGED)
     .map(({ message }) => (typeof message === 'string' ? message : message.value))
     .filter((message) => message.includes('grain'));
-}
-
-function git({ root }: Editor, ...words: string[]): void {
-  const env = { PATH: process.env.PATH, HOME: root, GIT_CONFIG_NOSYSTEM: '1' };
-  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
-  execFileSync('git', [...identity, ...words], { cwd: root, env, stdio: 'ignore' });
-}
-
-async function inRepository(): Promise<Editor> {
-  const editor = await edit(SHOP);
-  git(editor, 'init');
-  git(editor, 'add', '.');
-  git(editor, 'commit', '-m', 'First');
-  return editor.restart();
 }
 
 describe(CHANGED, () => {

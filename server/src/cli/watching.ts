@@ -4,7 +4,7 @@ import type { Node } from '../project/node';
 import type { AnalysisOptions } from '../workspace/analysis';
 import { BaselineError } from '../workspace/baseline';
 import { ChangeTracker } from '../workspace/change-tracker';
-import type { ModelChange } from '../workspace/comparison';
+import type { Comparison, ModelChange } from '../workspace/comparison';
 import { messageOf } from '../workspace/raised';
 import { Workspace, type OpenProject } from '../workspace/workspace';
 import { Refusal } from './exit';
@@ -94,15 +94,18 @@ export class Watch {
       [this.tracker, this.printed] = [new ChangeTracker(), new Map<string, ModelChange>()];
     }
     this.against = against;
-    yield* this.tracker.update(comparison, this.selection(project));
+    yield* this.tracker.update(comparison, this.selection(comparison));
     this.reportNews(project);
   }
 
-  private selection({ analysis }: OpenProject): (node: Node) => boolean {
+  /** A model that is gone is selected as the baseline has it. */
+  private selection(comparison: Comparison | undefined): (node: Node) => boolean {
     const { select } = this.flags;
-    if (select === undefined) return () => true;
-    const picked = analysis.project.select(select);
-    return ({ id }) => 'nodes' in picked && picked.nodes.has(id);
+    if (select === undefined || !comparison) return () => true;
+    const sides = [comparison.present, comparison.baseline].map(({ project }) =>
+      project.select(select),
+    );
+    return ({ id }) => sides.some((picked) => 'nodes' in picked && picked.nodes.has(id));
   }
 
   private reportNews(project: OpenProject): void {

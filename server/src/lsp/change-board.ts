@@ -1,12 +1,14 @@
 import type { ProjectChanges } from '../../../shared/src/contract-changes';
 import type { ProjectStatus } from '../../../shared/src/protocol';
 import { STARTS_GIT } from '../../../shared/src/trust';
+import { projectFile } from '../project/layout';
 import type { NodeId } from '../project/node';
 import type { Analysis } from '../workspace/analysis';
 import { BaselineError } from '../workspace/baseline';
 import { ChangeTracker } from '../workspace/change-tracker';
-import { contractChanges } from '../workspace/changes';
-import type { Comparison } from '../workspace/comparison';
+import { changeFindings } from '../workspace/changes';
+import type { Comparison, ModelChange } from '../workspace/comparison';
+import { migrationFolders } from '../workspace/migrations/check';
 import { checkWholeProject } from '../workspace/project-checks';
 import { messageOf } from '../workspace/raised';
 import type { OpenProject, Workspace } from '../workspace/workspace';
@@ -18,7 +20,10 @@ import { uriOf } from './uris';
 
 interface State {
   readonly tracker: ChangeTracker;
+  /** The nodes that have `contract_changed` on the board. */
+  readonly posted: Set<NodeId>;
   comparison?: Comparison | undefined;
+  migrationFolders?: readonly string[];
   fault?: string | undefined;
   /** Placed while the saved text was at hand. Undefined until the first comparison has ended. */
   shown?: Pick<ProjectChanges, 'causes' | 'gaps'>;
@@ -33,32 +38,21 @@ export class ChangeBoard {
     private readonly trust: Trust,
   ) {}
 
-  /** Posts `contract_changed`, a node a step. */
+  /** Compares in steps, and then posts `contract_changed`. */
   *compare(workspace: Workspace, project: OpenProject): Generator<void> {
-    const { analysis, findings } = project;
+    const { analysis } = project;
     const state = this.stateOf(project);
     const { tracker } = state;
-    const earlier = tracker.nodes();
     try {
       const comparison = this.open(project, state);
-      yield* tracker.update(
-        comparison,
-        (node) => workspace.answersFor(project, node),
-        (id, [first]) => {
-          const raised =
-            first && comparison ? contractChanges(first.node, analysis, comparison.baseline) : [];
-          const settled = first ? findings.settle(first.node, raised) : [];
-          this.board.post(ownerOf(project, id), analysis, settled);
-        },
-      );
+      if (comparison) yield* project.yardstick.prepare(comparison);
+      yield* tracker.update(comparison, (node) => workspace.answersFor(project, node));
+      this.post(project, state);
     } catch (error) {
       // An empty list would pass for a clean one.
       state.fault = `The comparison failed with an internal error: ${messageOf(error)}`;
       throw error;
     }
-    const kept = new Set(tracker.nodes());
-    for (const id of earlier)
-      if (!kept.has(id)) this.board.post(ownerOf(project, id), analysis, []);
     state.shown = {
       causes: listedCauses(analysis, tracker.changes()),
       gaps: tracker.gaps.map((gap) => listedGap(analysis, gap)),
@@ -68,21 +62,32 @@ export class ChangeBoard {
   /** Posts the findings that need the whole project. */
   *checkWhole(workspace: Workspace, project: OpenProject): Generator<void> {
     const { analysis, findings } = project;
-    for (const { id } of analysis.checked()) yield* analysis.prepare(id);
+    // Each node's share is memoised, which leaves little for the one long step below.
+    for (const { id } of analysis.project.nodes().filter(({ own }) => own)) {
+      yield* analysis.prepare(id);
+      findings.late(id);
+      yield;
+    }
     const all = checkWholeProject(findings, this.stateOf(project).comparison).findings;
     const own = all.filter(({ node }) => workspace.answersFor(project, node));
     this.board.post(ownerOf(project), analysis, own);
+    this.stateOf(project).migrationFolders = migrationFolders(analysis);
+  }
+
+  /** The folders outside the project that its last check read. */
+  foldersOf(project: OpenProject): readonly string[] {
+    return this.stateOf(project).migrationFolders ?? [];
   }
 
   /** Those under which this has findings on the board. */
   ownersIn(project: OpenProject): string[] {
-    const nodes = this.stateOf(project).tracker.nodes();
+    const nodes = [...this.stateOf(project).posted];
     return [ownerOf(project), ...nodes.map((id) => ownerOf(project, id))];
   }
 
   /** Takes down what was found against a baseline that is no longer the project's. */
   clear(project: OpenProject): void {
-    for (const id of this.stateOf(project).tracker.nodes())
+    for (const id of this.stateOf(project).posted)
       this.board.post(ownerOf(project, id), project.analysis, []);
     this.states.delete(project.analysis);
   }
@@ -113,6 +118,30 @@ export class ChangeBoard {
     return tally;
   }
 
+  private post(project: OpenProject, { tracker, posted, comparison }: State): void {
+    const { analysis, findings } = project;
+    const fresh = tracker.changes().filter(({ node }) => !tracker.held.has(node.id));
+    const all = comparison
+      ? changeFindings(
+          comparison,
+          fresh.map((it) => placed(it, analysis)),
+        )
+      : [];
+    for (const { node } of all) posted.add(node.id);
+    for (const id of posted) {
+      if (tracker.held.has(id)) continue;
+      const own = all.filter(({ node }) => node.id === id);
+      const settled = own[0]
+        ? findings.settle(
+            own[0].node,
+            own.map(({ raised }) => raised),
+          )
+        : [];
+      this.board.post(ownerOf(project, id), analysis, settled);
+      if (own.length === 0) posted.delete(id);
+    }
+  }
+
   private open({ yardstick }: OpenProject, state: State): Comparison | undefined {
     state.comparison = undefined;
     state.fault = yardstick.name === undefined ? undefined : this.trust.refusal(STARTS_GIT);
@@ -126,7 +155,7 @@ export class ChangeBoard {
   }
 
   private stateOf({ analysis }: OpenProject): State {
-    const state = this.states.get(analysis) ?? { tracker: new ChangeTracker() };
+    const state = this.states.get(analysis) ?? { tracker: new ChangeTracker(), posted: new Set() };
     this.states.set(analysis, state);
     return state;
   }
@@ -135,6 +164,14 @@ export class ChangeBoard {
 /** A terminal shows these messages after "grainline: ", and an editor on their own. */
 export function sentenceOf(error: unknown): string {
   return messageOf(error).replace(/^the /, 'The ');
+}
+
+/** A deleted model leaves no line of its own, so it is told of where it is missed. */
+function placed(change: ModelChange, { project }: Analysis): ModelChange {
+  if (change.cause.place || change.follows) return change;
+  const missed = change.consumers.find(({ place }) => place)?.place;
+  const place = missed ?? { file: projectFile(project.root), start: 0, end: 0 };
+  return { ...change, cause: { ...change.cause, place } };
 }
 
 function ownerOf({ analysis }: OpenProject, id?: NodeId): string {

@@ -5,7 +5,6 @@ import { withoutByteOrderMark } from '../text/decode';
 import { Lines } from '../text/lines';
 import type { Analysis } from '../workspace/analysis';
 import { settingsFaults } from '../workspace/settings-faults';
-import type { Finding } from '../workspace/findings';
 import { cacheFolder, machineOptions } from '../workspace/options';
 import { messageOf } from '../workspace/raised';
 import { settingsFileOf } from '../workspace/waivers';
@@ -17,13 +16,10 @@ import { Scheduler, type Work } from './scheduler';
 import { Progress } from './status';
 import type { Trust } from './trust';
 import { uriOf } from './uris';
-import { Watcher } from './watcher';
+import { Watcher, type DiskListener } from './watcher';
 
 /** Time for the editor to say which files are open, so that they are analysed first. */
 const HEAD_START_MS = 60;
-
-/** Half of a name is no mistake yet, so these rules raise nothing new in unsaved text. */
-const RULES_FOR_SAVED_TEXT = ['unknown_ref'];
 
 /** Keeps what the editor shows in step with its buffers and the disk. */
 export class Session {
@@ -34,6 +30,8 @@ export class Session {
   settled = false;
   private readonly scheduler = new Scheduler((error) => this.log(error));
   private readonly watcher: Watcher;
+  /** Apart, since its folders are known only at the end of a sweep. */
+  private readonly migrationWatcher: Watcher;
   private readonly documents = new Map<string, { readonly uri: string; readonly text: string }>();
   private readonly progress = new WeakMap<Analysis, Progress>();
   private starting: NodeJS.Timeout | undefined;
@@ -59,7 +57,7 @@ export class Session {
     this.changes = new ChangeBoard(this.publisher.board, trust);
     trust.onChange(() => this.recheck());
     let warned = false;
-    this.watcher = new Watcher({
+    const listener: DiskListener = {
       changed: (files, changedFolders) => this.diskChanged(files, changedFolders),
       failed: (error) => {
         if (!warned)
@@ -68,7 +66,9 @@ export class Session {
           );
         warned = true;
       },
-    });
+    };
+    this.watcher = new Watcher(listener);
+    this.migrationWatcher = new Watcher(listener);
   }
 
   start(): void {
@@ -79,7 +79,7 @@ export class Session {
     clearTimeout(this.starting);
     this.scheduler.cancel();
     this.publisher.stop();
-    await this.watcher.close();
+    await Promise.all([this.watcher.close(), this.migrationWatcher.close()]);
   }
 
   configure(settings: EditorSettings, folders = this.folders): void {
@@ -144,8 +144,7 @@ export class Session {
     this.progressOf(open).note(node.id, digest);
     // Someone is still typing: what was on show stays, and nothing new is raised.
     if (digest.status === 'unread' && !digest.cycle && this.documents.has(node.file)) return;
-    const shown = findings.of(node.id).filter((finding) => !this.awaitsSave(finding));
-    this.publisher.board.post(ownerOf(open), analysis, shown, only);
+    this.publisher.board.post(ownerOf(open), analysis, findings.of(node.id), only);
   }
 
   log(error: unknown): void {
@@ -206,6 +205,9 @@ export class Session {
       yield* this.onSavedText(this.changes.checkWhole(workspace, project));
       for (const owner of this.changes.ownersIn(project)) owners.add(owner);
     }
+    this.migrationWatcher.followMigrations(
+      projects.flatMap((each) => this.changes.foldersOf(each)),
+    );
     publisher.board.keepOnly(owners);
     publisher.setMistakes(mistakes);
     if (this.settings.problems === 'changed') publisher.flushAll();
@@ -231,16 +233,6 @@ export class Session {
     } catch (error) {
       this.log(error);
     }
-  }
-
-  private awaitsSave({ id, rule, place: { file } }: Finding): boolean {
-    if (!RULES_FOR_SAVED_TEXT.includes(rule)) return false;
-    // An editor evens out mixed line ends as it opens a file, which is no edit.
-    const [buffer, saved] = [this.documents.get(file), this.workspace.host.saved(file)].map(
-      (each) => each?.text?.replaceAll('\r', ''),
-    );
-    if (buffer === undefined || buffer === saved) return false;
-    return !this.publisher.board.in(file).some(({ finding }) => finding.id === id);
   }
 
   private shows(file: string): boolean {

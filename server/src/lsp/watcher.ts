@@ -11,6 +11,8 @@ interface Watched {
   /** The folders that projects read. */
   readonly projects: readonly string[];
   readonly git: readonly string[];
+  /** Those of an application's migrations, and of readers outside dbt. */
+  readonly migrations?: readonly string[];
 }
 
 export interface DiskListener {
@@ -23,9 +25,12 @@ const QUIET_MS = 40;
 const MAX_WAIT_MS = 1000;
 /** How deep a new project is looked for. Watching all of a large repository costs too much. */
 const PROJECT_DEPTH = 3;
+/** Some tools give each migration a folder of its own. */
+const MIGRATION_DEPTH = 1;
 
 const READ =
   /(?:\.(?:sql|ya?ml|csv|md|py|jinja2?|j2|jsonl|toml|txt)|\/\.dbtignore|\/\.sqlfluff|\/(?:manifest|catalog)\.json)$/;
+const MIGRATION = /\.(?:sql|[cm]?[jt]s|rb|py|php|json|properties|ya?ml)$/i;
 const UNREAD_FOLDER = /\/(?:node_modules|__pycache__|site-packages|target\/(?:compiled|run))$/;
 
 /** Watches the disk, so that the server works with clients that do not. */
@@ -50,12 +55,16 @@ export class Watcher {
     });
   }
 
+  followMigrations(migrations: readonly string[]): void {
+    this.watch({ workspace: [], projects: [], git: [], migrations });
+  }
+
   private watch(watched: Watched): void {
     const wanted = JSON.stringify(watched);
     if (wanted === this.watched) return;
     void this.close();
     this.watched = wanted;
-    const { workspace, git } = watched;
+    const { workspace, git, migrations = [] } = watched;
     const projects = [...new Set(watched.projects)].filter(
       (folder, _, all) => !all.some((other) => other !== folder && isWithin(other, folder)),
     );
@@ -78,6 +87,10 @@ export class Watcher {
     this.start(workspace, {
       depth: PROJECT_DEPTH,
       ignored: (raw, stats) => projects.includes(canonicalPath(raw)) || others(raw, stats),
+    });
+    this.start(migrations, {
+      depth: MIGRATION_DEPTH,
+      ignored: skipping(migrations, (file) => MIGRATION.test(file)),
     });
     this.start(
       git.flatMap((folder) => [folder, `${folder}/logs`]),

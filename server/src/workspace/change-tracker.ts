@@ -8,64 +8,63 @@ import { gapOfFault, type CoverageGap } from './coverage';
  */
 export class ChangeTracker {
   gaps: readonly CoverageGap[] = [];
-  private readonly byNode = new Map<NodeId, readonly ModelChange[]>();
+  /** The nodes whose changes are from an earlier save, and so are placed in an earlier text. */
+  held: ReadonlySet<NodeId> = new Set();
+  private byNode = new Map<NodeId, readonly ModelChange[]>();
 
   changes(): ModelChange[] {
     return [...this.byNode.values()].flat();
   }
 
-  /** The nodes that have changes. */
-  nodes(): NodeId[] {
-    return [...this.byNode.keys()];
-  }
-
-  /**
-   * Compares a node a step, and tells `compared` of each whose changes are known afresh. With no
-   * comparison, nothing differs.
-   */
-  *update(
-    comparison: Comparison | undefined,
-    wanted: (node: Node) => boolean,
-    compared?: (id: NodeId, changes: readonly ModelChange[]) => void,
-  ): Generator<void> {
+  /** Compares a node a step, and changes nothing until the last. With no comparison, none differs. */
+  *update(comparison: Comparison | undefined, wanted: (node: Node) => boolean): Generator<void> {
     if (!comparison) {
       this.byNode.clear();
-      this.gaps = [];
+      [this.gaps, this.held] = [[], new Set()];
       return;
     }
     const { present, baseline } = comparison;
-    yield;
+    const broken = newlyBroken(comparison);
     // A broken YAML or macro file takes facts from any model, and none of that is meant.
-    const broken = present.project
-      .faults()
-      .filter(({ file }) => !baseline.project.faults().some((old) => old.file === file));
     if (broken.length > 0) {
-      this.gaps = broken.map(gapOfFault);
+      [this.gaps, this.held] = [broken, new Set(this.byNode.keys())];
       return;
     }
-    yield;
-    const suspects = comparison.suspects();
-    const gaps = new Map<string, CoverageGap>();
-    const inDoubt = new Set<NodeId>();
-    for (const id of suspects) {
+    const byNode = new Map<NodeId, readonly ModelChange[]>();
+    const compared: NodeId[] = [];
+    const [inDoubt, held] = [new Set<NodeId>(), new Set<NodeId>()];
+    for (const id of comparison.suspects()) {
       yield* comparison.prepare(id);
       const node = present.project.node(id);
-      const unread = node && present.digest(id).status === 'unread' && present.digest(id).gap;
       const parents = node ? present.project.parents(id) : [];
-      const broke = unread && baseline.digest(id).status !== 'unread';
-      if (broke || parents.some((parent) => inDoubt.has(parent))) inDoubt.add(id);
-      if (node && !wanted(node)) continue;
-      const found = comparison.all([id]);
-      for (const gap of found.gaps) gaps.set(`${gap.file} ${gap.reason}`, gap);
-      if (found.changes.length > 0 || !inDoubt.has(id)) {
-        if (found.changes.length > 0) this.byNode.set(id, found.changes);
-        else this.byNode.delete(id);
-        compared?.(id, found.changes);
+      if (justBroke(id, comparison) || parents.some((parent) => inDoubt.has(parent)))
+        inDoubt.add(id);
+      const subject = node ?? baseline.project.node(id);
+      if (!subject || !wanted(subject)) continue;
+      compared.push(id);
+      const [found, earlier] = [comparison.of(id), this.byNode.get(id)];
+      if (found.length > 0) byNode.set(id, found);
+      else if (earlier && inDoubt.has(id)) {
+        byNode.set(id, earlier);
+        held.add(id);
       }
       yield;
     }
-    const suspected = new Set(suspects);
-    for (const id of this.byNode.keys()) if (!suspected.has(id)) this.byNode.delete(id);
-    this.gaps = [...gaps.values()];
+    [this.byNode, this.held, this.gaps] = [byNode, held, comparison.all(compared).gaps];
   }
+}
+
+function newlyBroken({ present, baseline }: Comparison): CoverageGap[] {
+  const isNew = (file: string) =>
+    present.host.read(file)?.text !== baseline.host.read(file)?.text &&
+    !baseline.project.faults().some((old) => old.file === file);
+  return present.project
+    .faults()
+    .filter(({ file }) => isNew(file))
+    .map(gapOfFault);
+}
+
+function justBroke(id: NodeId, { present, baseline }: Comparison): boolean {
+  const { status, gap } = present.digest(id);
+  return status === 'unread' && gap !== undefined && baseline.digest(id).status !== 'unread';
 }

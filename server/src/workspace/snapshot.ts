@@ -22,11 +22,6 @@ const SOURCE = /(?:\.(?:sql|ya?ml|jinja2?|j2|py|csv)|\/\.dbtignore)$/i;
 const SETTINGS = [SETTINGS_FILE, 'profiles.yml'];
 const NOT_OURS = /^target\/|(?:^|\/)dbt_(?:packages|modules)\//;
 
-/** Only a seed's header is read, and the rest may be huge. */
-export function isSeed(file: string): boolean {
-  return /\.csv$/i.test(file);
-}
-
 /**
  * A project as it was when it was first opened, accepted, or when HEAD last moved. Only the files
  * that have changed since are held; the rest are read from the working tree. It is a cache, kept
@@ -67,6 +62,10 @@ export class Snapshot {
 
   hasChanged(file: string): boolean {
     return this.earlier.has(file);
+  }
+
+  changedFiles(): string[] {
+    return [...this.earlier.keys()];
   }
 
   /** What a file held; of a large seed, only the start. Undefined if it was not there. */

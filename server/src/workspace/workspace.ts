@@ -1,12 +1,12 @@
-import path from 'node:path';
 import { findProjects, projectAround } from '../project/discover';
 import type { Node } from '../project/node';
 import { Analysis, type AnalysisOptions } from './analysis';
-import { disk, isWithin } from './disk';
+import { isWithin } from './disk';
 import { createDiskHost } from './disk-host';
 import { Findings } from './findings';
 import { hasSql } from './model';
-import { isSeed, Snapshot } from './snapshot';
+import { Snapshot } from './snapshot';
+import { knownText, savedText, touchedFiles } from './touched-files';
 import { Yardstick } from './yardstick';
 
 export interface OpenProject {
@@ -135,10 +135,10 @@ export class Workspace {
   diskChanged(files: Iterable<string>, changedFolders: Iterable<string> = []): void {
     const projects = this.projects();
     const folders = [...changedFolders];
-    // The snapshot must hear of a folder's files before what they held is forgotten.
-    const earlier = [...new Set([...files, ...this.filesIn(folders)])].map((file) => ({
+    // The snapshot must hear of each file before what it held is forgotten.
+    const earlier = touchedFiles(this.host, [...files], folders).map((file) => ({
       file,
-      before: this.knownText(file),
+      before: knownText(this.host, file),
       readers: this.readersOf(file),
     }));
     for (const folder of folders) {
@@ -148,7 +148,7 @@ export class Workspace {
     for (const { file, before, readers } of earlier) {
       this.host.fileChanged(file);
       // Read through the host, so that it knows what the next change replaces.
-      const now = () => this.textStep(file)(file)?.text ?? null;
+      const now = () => savedText(this.host, file);
       for (const { snapshot } of readers) snapshot.fileChanged(file, before, now);
       for (const { yardstick } of projects) yardstick.fileChanged(file);
     }
@@ -167,38 +167,6 @@ export class Workspace {
       ({ analysis: { project } }) => project.fatalFault() && isWithin(project.root, file),
     );
     return [...this.around(file), ...broken];
-  }
-
-  /** The files that were read in these folders, and all those of a folder that is new. */
-  private filesIn(folders: readonly string[]): string[] {
-    if (folders.length === 0) return [];
-    const { saved, readStart } = this.host;
-    const read = [...saved.keys(), ...readStart.keys()];
-    const listed = (folder: string) =>
-      disk.list(folder).flatMap(({ name, kind }) => (kind === 'file' ? `${folder}/${name}` : []));
-    return [
-      ...read.filter((file) => folders.some((folder) => isWithin(folder, file))),
-      ...folders.filter((folder) => this.wasAbsent(folder)).flatMap(listed),
-    ];
-  }
-
-  /** What we last saw in a file: null if we saw that it was absent, undefined if we never looked. */
-  private knownText(file: string): string | null | undefined {
-    // First, since the editor can open a new file before the watcher tells of it.
-    if (this.wasAbsent(file)) return null;
-    const step = this.textStep(file);
-    return step.isCurrent(file) ? (step(file)?.text ?? null) : undefined;
-  }
-
-  private wasAbsent(entry: string): boolean {
-    const { list } = this.host;
-    const folder = path.posix.dirname(entry);
-    if (!list.isCurrent(folder)) return folder !== entry && this.wasAbsent(folder);
-    return !list(folder).some(({ name }) => name === path.posix.basename(entry));
-  }
-
-  private textStep(file: string) {
-    return isSeed(file) ? this.host.readStart : this.host.saved;
   }
 
   private discover(): OpenProject[] {

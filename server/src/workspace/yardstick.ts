@@ -2,6 +2,7 @@ import type { Analysis } from './analysis';
 import { openBaseline, type Baseline } from './baseline';
 import { Comparison } from './comparison';
 import { GitError, Repository } from './history/repository';
+import { hasSql } from './model';
 import type { Snapshot } from './snapshot';
 
 /** What an open project is compared with: its snapshot, unless the user has named a baseline. */
@@ -43,6 +44,27 @@ export class Yardstick {
     if (this.named && this.hasMoved(this.named)) this.named = undefined;
     this.named ??= openBaseline(present, name);
     return new Comparison(present, this.named.analysis);
+  }
+
+  /** Reads, a node a step, what a comparison would otherwise read in one go as it starts. */
+  *prepare({ present, baseline }: Comparison): Generator<void> {
+    const isModel = (file: string) =>
+      [present, baseline].every(({ project }) => project.nodesIn(file)[0]?.language === 'sql');
+    for (const { file, kind } of present.project.nodes()) {
+      if (kind !== 'seed') baseline.host.read(file);
+      yield;
+    }
+    // A macro, a var or YAML can reach any model. An edit to a model reaches only its readers.
+    if (!this.named && this.snapshot.changedFiles().every(isModel)) return;
+    for (const node of baseline.project.nodes()) {
+      for (const { project } of [baseline, present]) {
+        yield;
+        if (!project.node(node.id)) continue;
+        project.parents(node.id);
+        project.properties(node.id);
+        if (hasSql(node)) project.render(node.id);
+      }
+    }
   }
 
   /** What a file held. Undefined if it was not there, or if the named baseline is not open. */
