@@ -46,6 +46,7 @@ export function contractOf(
 ): Contract {
   const terms = new Terms(full.plan);
   const scans = full.relations.filter((relation) => relation.kind === 'scan');
+  const lostRefs = full.rendered.calls.filter((call) => call.kind === 'reference' && !call.node);
   return {
     own,
     summary,
@@ -58,7 +59,7 @@ export function contractOf(
     tables: new Set(
       scans.map(({ node, name }) => node ?? name.toLowerCase()).filter((table) => table !== self),
     ),
-    unknowns: full.rendered.holes.length + lostNames(full.relations),
+    unknowns: full.rendered.holes.length + lostNames(full.relations) + lostRefs.length,
   };
 }
 

@@ -108,6 +108,7 @@ function textsOf(filters: readonly Filter[]): string[] {
     .map(({ text }) => {
       const line = text
         .replace(/('[^']*')|--.*|\/\*[^]*?\*\//g, (_, string?: string) => string ?? ' ')
+        .replace(/(?:["`][^"`]*["`]\.){2}["`]([^"`]*)["`]/g, '$1')
         .replace(/\s+/g, ' ')
         .trim();
       return line.length > MAX_TEXT ? `${line.slice(0, MAX_TEXT)}…` : line;

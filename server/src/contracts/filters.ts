@@ -5,7 +5,15 @@ import type { Expression, Join, Plan, Relation } from '../plan/plan';
 import { conjunctsOf, inputsOf, outputOf, withoutAlias } from '../plan/walk';
 import type { BranchName, RenderedBranch } from '../project/rendering';
 import type { Span } from '../text/span';
-import { compared, conjunctsIn, requiredBy } from './conditions';
+import { compared, conjunctsIn } from './conditions';
+import {
+  demandsBelow,
+  demandsOn,
+  demandsText,
+  NO_DEMANDS,
+  withCondition,
+  type Demands,
+} from './demands';
 import { rewriter, term, termsIn, unordered, type Term } from './term';
 import { reachedFrom, type Terms } from './terms';
 
@@ -38,7 +46,7 @@ const MAX_ARMS = 64;
 
 export function filtersOf(branch: Branch, terms: Terms): Filter[] {
   const collector = new Collector(branch, terms);
-  collector.visit(branch.plan.root, false, []);
+  collector.visit(branch.plan.root, false);
   return collector.filters;
 }
 
@@ -46,34 +54,35 @@ class Collector {
   readonly filters: Filter[] = [];
   private readonly seen = new Set<string>();
   /** The `is null` tests that only say that an outer join found no match. */
-  private readonly absorbed = new Set<Term>();
+  private readonly absorbed = new Set<Expression>();
 
   constructor(
     private readonly branch: Branch,
     private readonly terms: Terms,
   ) {}
 
-  /** `above` are the conjuncts that later steps put on the relation's rows. */
-  visit(relation: Relation, lookUp: boolean, above: readonly Term[]): void {
-    const key = `${relation.id} ${lookUp}`;
+  visit(relation: Relation, lookUp: boolean, later: Demands = NO_DEMANDS): void {
+    const above = demandsOn(relation, later);
+    const key = `${relation.id} ${lookUp} ${demandsText(above)}`;
     if (this.seen.has(key)) return;
     this.seen.add(key);
     if (relation.kind === 'join') {
       this.join(relation, lookUp, above);
     } else if (relation.kind === 'filter') {
       const { condition, input } = relation;
-      this.visit(input, lookUp, [...above, ...conjunctsIn(this.terms.of(condition))]);
+      this.visit(input, lookUp, withCondition(above, condition, this.terms));
       this.condition(condition, lookUp, input);
     } else if (relation.kind === 'set' && relation.operator === 'except') {
       for (const [index, arm] of relation.arms.entries()) {
-        this.visit(arm, lookUp || index > 0, []);
+        this.visit(arm, lookUp || index > 0);
         if (index > 0) this.add(noMatchIn(arm), lookUp, arm.span, { prefix: 'except ' });
       }
     } else {
       const inputs = relation.kind === 'cte' ? [relation.cte.body] : inputsOf(relation);
+      const below = demandsBelow(relation, above);
       for (const source of sourcesOf(relation)) {
-        if (inputs.includes(source)) this.visit(source, lookUp, above);
-        else this.visit(source, true, []);
+        if (inputs.includes(source)) this.visit(source, lookUp, below);
+        else this.visit(source, true);
       }
       if (relation.kind === 'distinct' && relation.on) {
         const rank = this.terms.rowNumber(relation.on.expressions, relation.on.order);
@@ -85,43 +94,35 @@ class Collector {
     }
   }
 
-  private join(join: Join, lookUp: boolean, above: readonly Term[]): void {
+  private join(join: Join, lookUp: boolean, above: Demands): void {
     const { type, left, right, condition } = join;
-    const own = condition ? conjunctsIn(this.terms.of(condition)) : [];
-    const valuesOf = (side: Relation) => outputOf(side).map((each) => this.terms.column(each));
     // A later filter that needs a value of the padded side makes an outer join an inner one.
-    const required = new Set(above.flatMap(requiredBy));
-    const isPadded = (side: Relation) => !valuesOf(side).some((value) => required.has(value));
+    const isPadded = (side: Relation) => !outputOf(side).some((each) => above.present.has(each));
     const padsLeft = (type === 'right' || type === 'full') && isPadded(left);
     const padsRight = type === 'anti' || ((type === 'left' || type === 'full') && isPadded(right));
-    const outer = padsLeft || padsRight;
-    const passed = outer ? above : [...above, ...own];
-    this.visit(left, lookUp || (padsLeft && !padsRight), padsLeft ? [] : passed);
-    this.visit(right, lookUp || (padsRight && !padsLeft), padsRight ? [] : passed);
-    if (condition) this.condition(condition, lookUp || outer, undefined, join);
+    const matched = condition ? withCondition(above, condition, this.terms) : above;
+    this.visit(left, lookUp || (padsLeft && !padsRight), padsRight ? above : matched);
+    this.visit(right, lookUp || (padsRight && !padsLeft), padsLeft ? above : matched);
+    if (condition) this.condition(condition, lookUp || padsLeft || padsRight, undefined, join);
 
     if (type === 'anti') this.add(noMatchIn(right), lookUp, join.span);
     if (padsLeft === padsRight) return;
     const padded = padsLeft ? left : right;
-    const matched = new Set(own.flatMap(requiredBy));
-    const present = [...this.branch.facts.at(padded).columns]
-      .map(([column, facts]) => ({ value: this.terms.column(column), facts }))
-      .filter(({ value, facts }) => matched.has(value) || verdictOf(facts.nullability) === 'never');
-    const test = above.find(
-      ({ op, parts }) => op === 'is null' && present.some(({ value }) => value === parts[0]),
-    );
-    if (!test) return;
-    this.absorbed.add(test);
-    this.add(noMatchIn(padded), lookUp, join.span, { prefix: 'no match for ' });
+    for (const [column, { nullability }] of this.branch.facts.at(padded).columns) {
+      const test = above.absent.get(column);
+      if (!test || !(matched.present.has(column) || verdictOf(nullability) === 'never')) continue;
+      this.absorbed.add(test);
+      this.add(noMatchIn(padded), lookUp, test.span);
+    }
   }
 
   private condition(whole: Expression, lookUp: boolean, input?: Relation, join?: Join): void {
     for (const written of conjunctsOf(whole)) {
-      if (this.subquery(written, lookUp)) continue;
+      if (this.absorbed.has(written) || this.subquery(written, lookUp)) continue;
       const idle = input !== undefined && this.isIdle(written, input);
-      const span = join && join.written !== 'on' ? join.span : written.span;
+      const span = join && join.written !== 'on' ? this.usingOf(join) : written.span;
       for (const conjunct of conjunctsIn(this.terms.of(written)))
-        if (!this.absorbed.has(conjunct)) this.add(conjunct, lookUp, span, { idle });
+        this.add(conjunct, lookUp, span, { idle });
     }
   }
 
@@ -131,13 +132,18 @@ class Collector {
     if (part.kind !== 'subquery' || (part.form !== 'exists' && part.form !== 'in')) return false;
     const negated = part.negated !== (written.kind === 'not');
     const [column] = outputOf(part.query);
-    this.visit(part.query, lookUp || negated, []);
+    this.visit(part.query, lookUp || negated);
     if (part.operand && column) {
       const link = compared('=', this.terms.of(part.operand), this.terms.column(column));
       this.add(link, lookUp || negated, written.span);
     }
     if (negated) this.add(noMatchIn(part.query), lookUp, written.span);
     return true;
+  }
+
+  private usingOf({ span }: Join): Span {
+    const at = this.branch.rendered.text.slice(span.start, span.end).search(/using\s*\([^()]*\)$/i);
+    return { start: span.start + Math.max(at, 0), end: span.end };
   }
 
   private isIdle(written: Expression, input: Relation): boolean {

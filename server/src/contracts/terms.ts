@@ -35,7 +35,7 @@ export class Terms {
 
   /** `row_number() over (...)`, which DISTINCT ON also means. */
   rowNumber(partition: readonly Expression[], order: readonly Ordering[]): Term {
-    return term('over row_number', unordered('by', partition.map(this.of)), this.order(order));
+    return term('over row_number', ...this.window(partition, order));
   }
 
   order(order: readonly Ordering[]): Term {
@@ -43,6 +43,13 @@ export class Terms {
       term(`${descending ? 'desc' : 'asc'} ${nulls ?? ''}`, this.of(expression)),
     );
     return term('order', ...items);
+  }
+
+  /** Ordering by what a window is partitioned by does nothing. */
+  private window(partition: readonly Expression[], order: readonly Ordering[]): Term[] {
+    const parts = [...new Set(partition.map(this.of))];
+    const telling = order.filter(({ expression }) => !parts.includes(this.of(expression)));
+    return [unordered('by', parts), this.order(telling)];
   }
 
   private define(relation: Relation): void {
@@ -93,7 +100,7 @@ export class Terms {
     const label = `${name}${distinct ? ' distinct' : ''}${ignoreNulls ? ' ignore nulls' : ''}`;
     if (!('over' in call)) return term(`aggregate ${label}`, ...parts);
     const { partition, order, frame } = call.over;
-    parts.push(unordered('by', partition.map(this.of)), this.order(order));
+    parts.push(...this.window(partition, order));
     if (frame) parts.push(term(`frame ${frame.unit} ${frame.from} ${frame.to}`));
     return term(`over ${label}`, ...parts);
   }

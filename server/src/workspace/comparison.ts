@@ -207,6 +207,9 @@ export class Comparison {
     const [now, was] = [this.present.digest(id), old && this.baseline.digest(old.id)];
     const { file } = node;
     if (now.status === 'unread' && now.gap) return { file, status: 'unread', ...now.gap };
+    // A hole that nobody touched hides no change.
+    const isEdited = this.edits.nodes().has(id);
+    if (!isEdited && now.status === was?.status) return undefined;
     if (now.status === 'partial' && now.gap && was?.status !== 'unread')
       return { file, status: 'partial', ...now.gap };
     if (!was?.gap || was.status === 'read') return undefined;

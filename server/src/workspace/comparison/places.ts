@@ -23,7 +23,7 @@ export function placeNow(was: Place, present: Analysis, baseline: Analysis): Pla
     // The comma or the keyword beside it goes with it.
     const behind = Math.max(run(first - 1, at - 1, -1), run(first - 2, at - 1, -1) - 1);
     const ahead = Math.max(run(first, at, 1), run(next, at, 1), run(next + 1, at, 1) - 1);
-    if (behind + ahead > best.score) best = { score: behind + ahead, at };
+    if (behind + ahead >= Math.max(best.score, 1)) best = { score: behind + ahead, at };
   }
   return lineAt(present, was.file, (now[best.at] ?? now.at(-1))?.start ?? 0);
 }

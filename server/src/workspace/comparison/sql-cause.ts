@@ -3,8 +3,8 @@ import { asMap, dig } from '../../project/data';
 import { projectFile } from '../../project/layout';
 import type { Node } from '../../project/node';
 import { readYaml } from '../../project/yaml-data';
-import { tokenize } from '../../sql/tokenize';
-import type { Place, Span } from '../../text/span';
+import { tokenize, type Token } from '../../sql/tokenize';
+import { encloses, type Place, type Span } from '../../text/span';
 import type { Analysis } from '../analysis';
 import { renderedSpan } from '../digest';
 import { DEFINES_MACRO, spelling, type Edits } from './edits';
@@ -61,22 +61,30 @@ export class SqlCauses {
       macro: branch.map.toMacro(start),
     });
 
-    // A token is new if it did not follow the same two tokens before.
-    const trail = (list: typeof tokens, index: number) =>
-      [index - 2, index - 1, index].map((each) => spelling(list[each])).join(' ');
-    const trails = new Set(earlier.map((_, index) => trail(earlier, index)));
-    const fresh = tokens.filter((_, index) => !trails.has(trail(tokens, index)));
-    const inside = now && fresh.find(({ start }) => now.start <= start && start < now.end);
+    const [fresh, vanished] = [onlyIn(tokens, earlier), onlyIn(earlier, tokens)];
+    const inside = now && fresh.find((token) => encloses(now, token));
     if (inside) return at(inside);
-    if (was && old && this.edits.templateDiffers(node.id)) {
+    const gone = was && vanished.some((token) => encloses(was, token));
+    if (was && gone && old && this.edits.templateDiffers(node.id)) {
       const place = placeNow({ file: node.file, ...old.map.toSource(was) }, present, baseline);
       if (place) return { place };
     }
+    // What a clue points at was not edited, so it is something that feeds it.
+    const feeding = now
+      ? fresh.findLast(({ start }) => start < now.start)
+      : fresh.find(({ key }) => key === 'join' || key === 'union');
     const differing = tokens.find((token, index) => spelling(token) !== spelling(earlier[index]));
-    const span =
-      (now && fresh.findLast(({ start }) => start < now.start)) ?? differing ?? tokens.at(-1);
-    return span ? at(span) : {};
+    const token = feeding ?? differing ?? tokens.at(-1);
+    return token ? at(token) : {};
   }
+}
+
+/** The tokens that do not follow the same two tokens anywhere in the other text. */
+function onlyIn(tokens: readonly Token[], other: readonly Token[]): Token[] {
+  const trail = (list: readonly Token[], index: number) =>
+    [index - 2, index - 1, index].map((each) => spelling(list[each])).join(' ');
+  const trails = new Set(other.map((_, index) => trail(other, index)));
+  return tokens.filter((_, index) => !trails.has(trail(tokens, index)));
 }
 
 function spanOf(clue: Clues['now'], id: string, analysis: Analysis) {
