@@ -19,7 +19,14 @@ const env = Object.fromEntries(
 const run = (cwd: string, program: string, ...args: string[]) =>
   execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 
+const separateFiles = () => fs.readdirSync('dist/packages').map((name) => `dist/packages/${name}`);
+
 beforeAll(() => {
+  // Reading a migration needs a package that is kept apart from the command.
+  fs.mkdirSync(path.join(shop, 'migrations'));
+  fs.writeFileSync(path.join(shop, 'migrations/1.sql'), 'alter table logins drop column ip;');
+  fs.writeFileSync(path.join(shop, 'report.sql'), 'select ip from logins;');
+
   run('.', 'npm', 'pack', '--pack-destination', scratch);
   sources.tarball = path.join(scratch, `grainline-${manifest.version}.tgz`);
 
@@ -61,6 +68,9 @@ test.for([
   expect(findings).toContainEqual(
     expect.objectContaining({ rule: 'where_on_outer_joined_nullable', model: 'customers' }),
   );
+  expect(findings).toContainEqual(
+    expect.objectContaining({ rule: 'migration_breaks_reader', path: 'report.sql' }),
+  );
 });
 
 test('the tarball holds the command and its licences, and no source', () => {
@@ -71,6 +81,7 @@ test('the tarball holds the command and its licences, and no source', () => {
       'dist/THIRD-PARTY-NOTICES.txt',
       'dist/cli.js',
       'dist/grainline.schema.json',
+      ...separateFiles(),
       'docs/configuration.md',
       ...fs.readdirSync('docs/rules').map((page) => `docs/rules/${page}`),
       'package.json',
@@ -83,13 +94,21 @@ test('the tarball holds the command and its licences, and no source', () => {
 test('the extension holds every file that its manifest names, and no source', async () => {
   const files = await listFiles({ packageManager: PackageManager.None });
   const named = JSON.stringify(manifest).match(/(dist|media|syntaxes)\/[\w./-]+/g) ?? [];
-  expect(files).toEqual(expect.arrayContaining([...named, 'dist/THIRD-PARTY-NOTICES.txt']));
+  expect(files).toEqual(
+    expect.arrayContaining([...named, ...separateFiles(), 'dist/THIRD-PARTY-NOTICES.txt']),
+  );
   expect(files.filter((file) => /\.(tsx?|map)$|node_modules/.test(file))).toEqual([]);
 });
 
 test('the notices cover the command, the extension and the webview', () => {
   const notices = fs.readFileSync('dist/THIRD-PARTY-NOTICES.txt', 'utf8');
-  for (const name of ['zod', 'vscode-languageserver', 'vscode-languageclient', 'preact']) {
+  for (const name of [
+    'zod',
+    'vscode-languageserver',
+    'vscode-languageclient',
+    'preact',
+    'node-sql-parser',
+  ]) {
     expect(notices).toContain(`\n${name} `);
   }
 });
