@@ -63,7 +63,7 @@ export interface ReportEpisode {
   readonly path: string;
   readonly line: number;
   readonly message: string;
-  readonly outcome: 'fixed' | 'removed' | 'silenced' | 'unreadable' | 'open';
+  readonly outcome: 'fixed' | 'reassessed' | 'removed' | 'silenced' | 'unreadable' | 'open';
   /** Null if it was there before the first commit replayed. */
   readonly appeared: ReportCommit | null;
   readonly ended: ReportCommit | null;

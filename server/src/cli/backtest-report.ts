@@ -10,7 +10,7 @@ import { table } from './table';
 import { colour, counted, highlighted, printable } from './terminal';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
-const OUTCOMES = ['fixed', 'open', 'silenced', 'removed', 'unreadable'] as const;
+const OUTCOMES = ['fixed', 'open', 'silenced', 'reassessed', 'removed', 'unreadable'] as const;
 const SEVERITIES = ['error', 'warning', 'info'];
 
 export function backtestReport(present: Analysis, result: Backtest): BacktestReport {

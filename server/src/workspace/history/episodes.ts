@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Node, NodeId } from '../../project/node';
 import type { Analysis } from '../analysis';
 import type { Status } from '../digest';
 import { Findings, type Finding } from '../findings';
+import { hasSql } from '../model';
 import type { Commit } from './commits';
 import { renames } from './renames';
 
@@ -14,8 +16,11 @@ export interface Episode {
   /** Undefined if it was there before the first commit replayed. */
   readonly appeared: Commit | undefined;
   readonly ended?: Commit | undefined;
-  /** `unreadable`: it is not seen, but neither is all that it rested on. */
-  readonly outcome: 'fixed' | 'removed' | 'silenced' | 'unreadable' | 'open';
+  /**
+   * `unreadable`: it is not seen, but neither is all that it rested on. `reassessed`: it went with
+   * a change to tests or declarations, and the same rows are built.
+   */
+  readonly outcome: 'fixed' | 'reassessed' | 'removed' | 'silenced' | 'unreadable' | 'open';
   /** Of a fix: whether the model's own file was edited, and not only a parent, macro or YAML. */
   readonly modelEdited?: boolean | undefined;
 }
@@ -42,6 +47,8 @@ export class Episodes {
   private readonly source: Findings;
   private tracked = new Map<NodeId, Tracked>();
   private readonly ended: Running[] = [];
+  /** What each node was built from, at the last commit. */
+  private builds = new Map<NodeId, unknown>();
 
   constructor(private readonly analysis: Analysis) {
     this.source = new Findings(analysis);
@@ -57,6 +64,10 @@ export class Episodes {
     const textOf = ({ id }: Node) => this.analysis.project.text(id) ?? '';
     const ids = new Set(nodes.map(({ id }) => id));
     const earlier = this.tracked;
+    const builds = this.builds;
+    const needed = this.upstream(nodes.map(({ id }) => id));
+    this.builds = new Map([...needed].map((id) => [id, this.buildOf(id)]));
+    const isRebuilt = (id: NodeId) => !isDeepStrictEqual(builds.get(id), this.builds.get(id));
     const gone = [...earlier.values()].filter(({ node }) => !ids.has(node.id));
     const added = nodes
       .filter(({ id }) => !earlier.has(id))
@@ -85,8 +96,14 @@ export class Episodes {
       running.push(...pairs.map(([old, now]) => this.seen(now, old.appeared, old.shown)));
       fresh.push(...unpaired.map((finding) => ({ finding, running })));
       for (const old of left) {
+        // A finding on a test or a comment is mended where it stands.
+        const isMended =
+          old.text !== text ||
+          old.finding.place.file !== old.finding.node.file ||
+          [...this.upstream([node.id])].some(isRebuilt);
         if (this.isHidden(node, old)) running.push({ ...old, outcome: 'unreadable' });
-        else lost.push({ ...old, outcome: 'fixed', modelEdited: old.text !== text });
+        else if (isMended) lost.push({ ...old, outcome: 'fixed', modelEdited: old.text !== text });
+        else lost.push({ ...old, outcome: 'reassessed' });
       }
     }
 
@@ -134,14 +151,28 @@ export class Episodes {
   private blindSpots(node: Node): Map<string, Status> {
     const { project } = this.analysis;
     const blind = new Map<string, Status>(project.faults().map(({ file }) => [file, 'unread']));
-    const reached = new Set([node.id]);
-    for (const id of reached) {
+    for (const id of this.upstream([node.id])) {
       const { status, gap } = this.analysis.digest(id);
       // Keyed apart, so that a rename of the model itself changes nothing.
       if (gap) blind.set(id === node.id ? '' : id, status);
-      for (const parent of project.parents(id)) reached.add(parent);
     }
     return blind;
+  }
+
+  private upstream(ids: readonly NodeId[]): Set<NodeId> {
+    const reached = new Set(ids);
+    for (const id of reached)
+      for (const parent of this.analysis.project.parents(id)) reached.add(parent);
+    return reached;
+  }
+
+  private buildOf(id: NodeId): unknown {
+    const { project } = this.analysis;
+    const node = project.node(id);
+    if (!node || !hasSql(node)) return undefined;
+    // Rendering asks for parents' columns, which must be worked out parents first.
+    this.analysis.digest(id);
+    return [project.config(id), project.render(id).branches?.map(({ text }) => text)];
   }
 }
 

@@ -32,11 +32,9 @@ export class Tree implements Files {
   private readonly submodules = new Map<string, Files>();
   private readonly ignored: ReadonlySet<string>;
 
-  /** With `untracked` off, ignored files are left out too. */
   constructor(
     private readonly repository: Repository,
     commit: string,
-    private readonly options = { untracked: true },
   ) {
     const { top } = repository;
     this.blobs = new Blobs(repository);
@@ -53,7 +51,7 @@ export class Tree implements Files {
       '--exclude-standard',
       '--directory',
     ];
-    const ignored = options.untracked ? repository.records(listing) : [];
+    const ignored = repository.records(listing);
     this.ignored = new Set(['.git', ...ignored].map((each) => resolvePath(top, each)));
   }
 
@@ -180,7 +178,8 @@ export class Tree implements Files {
     if (target === undefined) return undefined;
     if (ancestry(asked).some((passed) => isWithin(target, this.realPath(passed) ?? passed)))
       return undefined;
-    return this.list(posix.dirname(target)).find((it) => it.name === posix.basename(target))?.kind;
+    if (this.readStart(target)) return 'file';
+    return this.folders.has(target) || this.list(target).length > 0 ? 'folder' : undefined;
   }
 
   /** One that is not checked out, or lacks the commit, is taken as it is on disk. */
@@ -189,7 +188,7 @@ export class Tree implements Files {
     if (files) return files;
     try {
       const { repository } = Repository.around(folder);
-      files = repository.top === folder ? new Tree(repository, commit, this.options) : disk;
+      files = repository.top === folder ? new Tree(repository, commit) : disk;
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
       files = disk;
