@@ -147,6 +147,12 @@ describe('version-check', () => {
     expect(read(root, 'models/s.yml')).toBe(yaml);
   });
 
+  it('writes nothing while a file that may hold the version is broken', () => {
+    const { root, run } = edited({ 'models/s.yml': versioned('[7.0') }, { 'models/m.sql': MINOR });
+    expect(run({ write: true })[0]?.obstacle).toContain('models/s.yml cannot be read');
+    expect(read(root, 'models/m.sql')).toBe(MINOR);
+  });
+
   it('raises the models downstream too, in one file', () => {
     const yaml = (version: string) =>
       `${versioned(version)}  - { name: child, meta: { version: ${version} } }\n`;

@@ -8,14 +8,14 @@ import type { Node } from '../project/node';
 import { applied } from '../text/edit';
 import { Lines } from '../text/lines';
 import type { Analysis } from '../workspace/analysis';
-import { BaselineError, openBaseline } from '../workspace/baseline';
-import { Comparison } from '../workspace/comparison';
+import { openBaseline } from '../workspace/baseline';
 import { relativePath } from '../workspace/inventory';
 import { planBumps, type Bump, type BumpPlan } from '../workspace/versions/bump';
 import { versionVerdicts, type VersionVerdict } from '../workspace/versions/owed';
 import { statedVersion } from '../workspace/versions/stated';
+import { compareProject } from './compare';
 import { EXIT, Refusal } from './exit';
-import { openFromFlags, warnOfBrokenFiles, type ProjectFlags } from './open';
+import { openFromFlags, type ProjectFlags } from './open';
 import { rewrite } from './rewrite';
 import { print, printJson } from './terminal';
 import { versionCheckText } from './version-check-text';
@@ -39,12 +39,11 @@ export function versionCheckReport(
   dir: string | undefined,
   flags: VersionCheckFlags,
 ): VersionCheckReport {
-  const { analysis, nodes } = openFromFlags(dir, flags);
-  warnOfBrokenFiles(analysis);
-  const comparison = comparisonWith(analysis, flags.baseline);
-  const selected = new Set(nodes.map(({ id }) => id));
-  const { changes, gaps } = comparison.all(comparison.suspects().filter((id) => selected.has(id)));
-  const verdicts = versionVerdicts(comparison, changes).filter(
+  const opened = openFromFlags(dir, flags);
+  const { analysis } = opened;
+  const baseline = openBaseline(analysis, flags.baseline);
+  const { changes, gaps } = compareProject(opened, baseline, flags.select);
+  const verdicts = versionVerdicts(analysis, baseline.analysis, changes).filter(
     ({ before, after }) => !flags.onlyVersioned || (before ?? after),
   );
   const owed = verdicts.flatMap(({ node, needed }) => (needed ? { node, version: needed } : []));
@@ -65,14 +64,6 @@ export function versionCheckReport(
       reason,
     })),
   };
-}
-
-function comparisonWith(analysis: Analysis, name: string): Comparison {
-  try {
-    return new Comparison(analysis, openBaseline(analysis, name).analysis);
-  } catch (error) {
-    throw error instanceof BaselineError ? new Refusal(error.message) : error;
-  }
 }
 
 function reported(analysis: Analysis, verdict: VersionVerdict): CheckedVersion {

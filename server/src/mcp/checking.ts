@@ -32,7 +32,7 @@ export function usableProjects(session: Session, name: string | undefined) {
   throw new ToolError(['Mend this first:', ...broken.map(({ text }) => text)].join('\n'));
 }
 
-/** What `check` finds in some nodes (default: all), suppressed findings included. */
+/** What `check` finds in some nodes (default: all) and the sources that they read, suppressed or not. */
 export function* findingsIn(
   { analysis, findings }: ServedProject,
   only: ReadonlySet<NodeId> | undefined,
@@ -40,9 +40,12 @@ export function* findingsIn(
 ): Generator<void, Finding[]> {
   const nodes = analysis.checked().filter(({ id }) => only?.has(id) ?? true);
   for (const { id } of nodes) yield* analysis.prepare(id);
+  const raw = nodes
+    .flatMap(({ id }) => analysis.project.parents(id))
+    .filter((id) => ['source', 'seed'].includes(analysis.project.node(id)?.kind ?? ''));
   return [
     ...nodes.flatMap(({ id }) => findings.of(id)),
-    ...checkWholeProject(findings, comparison, only).findings,
+    ...checkWholeProject(findings, comparison, only && new Set([...only, ...raw])).findings,
   ];
 }
 

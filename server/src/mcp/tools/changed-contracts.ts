@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Consumer, ModelChange } from '../../workspace/comparison';
+import { checkMigrations } from '../../workspace/migrations/check';
 import { newFindings } from '../../workspace/new-findings';
 import { count, firstOf, fitted, grouped, ToolError } from '../answer';
 import { findingLines, findingsIn, ranked, tallyOf, usableProjects, type Found } from '../checking';
@@ -41,7 +42,12 @@ export const changedContracts = defineTool({
       const compared = comparison.all(ids);
       changed.push(...compared.changes.map((change) => ({ project, change })));
       gaps.push(...compared.gaps.map((gap) => unreadOf(session, analysis, gap)));
-      const all = yield* findingsIn(project, new Set(ids), comparison);
+      // An edit can also bring a finding on a model's parent, or on the reader of a migrated table.
+      const others = [
+        ...ids.flatMap((id) => (analysis.project.node(id) ? analysis.project.parents(id) : [])),
+        ...checkMigrations(analysis).raised.map(({ node }) => node.id),
+      ].filter((id) => picked?.has(id) ?? true);
+      const all = yield* findingsIn(project, new Set([...ids, ...others]), comparison);
       for (const finding of newFindings(all, analysis, baseline.analysis))
         if (!finding.suppressedBy) found.push({ project, finding });
     }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Publication } from '../../workspace/contract-checks/publication';
 import { gapOfFault } from '../../workspace/coverage';
 import { newFindings } from '../../workspace/new-findings';
 import { count, firstOf } from '../answer';
@@ -35,10 +36,13 @@ export const findings = defineTool({
       found.push(...shown.map((finding) => ({ project, finding })));
       const ids = analysis.checked().flatMap(({ id }) => ((picked?.has(id) ?? true) ? id : []));
       for (const id of ids) checked.add(id);
-      const faults = project.findings.verdicts.faults().map(gapOfFault);
+      const faults = [
+        ...project.findings.verdicts.faults(),
+        ...Publication.of(analysis).dataContracts().faults,
+      ];
       gaps.push(
         ...unreadAmong(session, analysis, ids),
-        ...faults.map((gap) => unreadOf(session, analysis, gap)),
+        ...faults.map((fault) => unreadOf(session, analysis, gapOfFault(fault))),
       );
     }
     const all = ranked(found);

@@ -4,6 +4,7 @@ import type { DataMap, Node, YamlPath } from '../../project/node';
 import { readYaml } from '../../project/yaml-data';
 import { applied, type Edit } from '../../text/edit';
 import type { Analysis } from '../analysis';
+import { relativePath } from '../inventory';
 import { homeOf, isYaml } from '../properties-file';
 import { appendToList, setText, yamlFile } from '../yaml-edits';
 import { configCallsOf } from './config-calls';
@@ -43,7 +44,17 @@ export function planBumps(
 }
 
 function planBump(analysis: Analysis, node: Node, version: string): BumpPlan {
-  if (statedVersion(analysis, node)?.source.kind === 'computed')
+  const { project } = analysis;
+  const source = statedVersion(analysis, node)?.source;
+  // A file that cannot be read may hold the model's entry, and a later version than we know of.
+  const broken = project
+    .faults()
+    .find(({ file }) => isYaml(file) && readYaml(file, analysis.host).fault);
+  if (broken && source?.kind !== 'sql' && !project.properties(node.id).at)
+    return {
+      obstacle: `${relativePath(analysis, broken.file)} cannot be read, and may describe it`,
+    };
+  if (source?.kind === 'computed')
     return { obstacle: 'its version is not written out in the project, so change what gives it' };
   for (const bump of candidates(analysis, node, version))
     if (bump && setsOnly(analysis, node, version, bump)) return bump;
@@ -78,8 +89,7 @@ function* candidates(analysis: Analysis, node: Node, version: string): Generator
     const path = [...entry.path, ...(beside ? [] : ['config']), 'meta', 'version'];
     yield setting({ file: entry.file, path });
   }
-  // A file that cannot be read may describe the model already, and dbt allows only one entry.
-  if (!entry && !project.faults().some(({ file }) => isYaml(file))) {
+  if (!entry) {
     const file = homeOf(node, analysis);
     const item = { name: node.name, config: { meta: { version } } };
     if (host.read(file)) yield editing(file, (text) => appendToList(text, ['models'], item));

@@ -1,5 +1,6 @@
 import type { Node } from '../../project/node';
-import type { Comparison, ModelChange } from '../comparison';
+import type { Analysis } from '../analysis';
+import type { ModelChange } from '../comparison';
 import { statedVersion, type StatedVersion } from './stated';
 import { FIRST_VERSION, hasRisen, parseVersion, raised, type Rise } from './version';
 
@@ -17,7 +18,8 @@ export type VersionVerdict = {
 
 /** A model that is new or gone has no two versions to compare. */
 export function versionVerdicts(
-  { present, baseline }: Comparison,
+  present: Analysis,
+  baseline: Analysis,
   changes: readonly ModelChange[],
 ): VersionVerdict[] {
   const byModel = new Map<string, ModelChange[]>();
