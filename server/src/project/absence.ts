@@ -39,9 +39,11 @@ export function absenceOf(reference: Reference, parts: Parts): Absence {
     .filter(({ packageName }) => packageName === (owner ?? packageName));
   if (named.length === 0) return { kind: 'missing' };
   const version = reference.kind === 'ref' ? reference.version : undefined;
-  const node = named.find(
+  const [node, ...variants] = named.filter(
     (each) => each.version === (version ?? registry.draft(each.id)?.latestVersion),
   );
+  // Of several files with one name, whoever installs the project is meant to enable one.
+  if (variants.length > 0) return { kind: 'unseen' };
   return node ? { kind: 'disabled', node } : { kind: 'version', nodes: named };
 }
 

@@ -3,7 +3,7 @@ import { LOOM_FILE } from './absence';
 import { asList, asText, dig } from './data';
 import { createFiles } from './files';
 import type { Host } from './host';
-import { createPackages } from './packages';
+import { createPackages, PACKAGE_LISTS } from './packages';
 import { childPath, resolvePath } from './paths';
 import { referenceIn } from './references';
 import { earlyEvaluator } from './values';
@@ -29,12 +29,10 @@ export function outsideReads(
   host: Host,
 ): OutsideRead[] {
   const yaml = (file: string) => readYaml(file, host);
-  const lists = ['packages.yml', 'dependencies.yml'].map((it) => yaml(childPath(sibling, it)).data);
-  const values = (key: string, field: string) =>
-    lists.flatMap((list) => asList(list[key]).flatMap((it) => asText(dig(it, field)) ?? []));
-  const installs = values('packages', 'local').some((it) => resolvePath(sibling, it) === own.root);
+  const installs = installsFromFolder(sibling, own.root, host);
   const depends =
-    values('projects', 'name').includes(own.name) || yaml(childPath(sibling, LOOM_FILE)).exists;
+    dependenciesOf(sibling, 'projects', 'name', host).includes(own.name) ||
+    yaml(childPath(sibling, LOOM_FILE)).exists;
   if (!installs && !depends) return [];
 
   const packages = createPackages(sibling, host, yaml, earlyEvaluator());
@@ -51,4 +49,15 @@ export function outsideReads(
       return isOurs ? [{ project, name, version, place }] : [];
     }),
   );
+}
+
+export function installsFromFolder(sibling: string, root: string, host: Host): boolean {
+  const paths = dependenciesOf(sibling, 'packages', 'local', host);
+  return paths.some((path) => resolvePath(sibling, path) === root);
+}
+
+function dependenciesOf(root: string, list: string, field: string, host: Host): string[] {
+  return PACKAGE_LISTS.flatMap((name) =>
+    asList(readYaml(childPath(root, name), host).data[list]),
+  ).flatMap((entry) => asText(dig(entry, field)) ?? []);
 }

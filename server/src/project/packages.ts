@@ -27,7 +27,7 @@ export interface Packages {
   files(): readonly string[];
 }
 
-const PACKAGE_LISTS = ['packages.yml', 'dependencies.yml'];
+export const PACKAGE_LISTS = ['packages.yml', 'dependencies.yml'];
 
 export function createPackages(
   root: string,

@@ -69,6 +69,15 @@ describe('unknown_ref', () => {
     expect(messages('unknown_ref', { 'models/m.sql': sql })).toEqual([]);
   });
 
+  it('leaves it to an installing project to enable a model', () => {
+    const files = {
+      'models/off.sql': '{{ config(enabled=false) }} select 1',
+      '../app/dbt_project.yml': 'name: app',
+      '../app/packages.yml': 'packages: [{ local: ../project }]',
+    };
+    expect(of(`ref('off')`, files)).toEqual([]);
+  });
+
   it('finds one in a macro, in Python and in SQL that does not parse', () => {
     const macro = { 'macros/t.sql': '{% macro t(n) %}{{ ref(n) }}{% endmacro %}' };
     expect(of(`t('nope')`, macro)).toHaveLength(1);

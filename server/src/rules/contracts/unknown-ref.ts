@@ -10,7 +10,8 @@ export const unknownRef: RuleWithExample = {
     'other findings may be hidden. Correct the name, or restore what it named.',
   quiet:
     'The ref is not saved yet; a package that could hold it is not installed; it names another ' +
-    'project; or a YAML file that could declare it cannot be read.',
+    'project; a YAML file that could declare it cannot be read; or what is disabled may be ' +
+    'enabled by the environment, or by a project that installs this one.',
   example: {
     bad: `select order_id from {{ ref('ordrs') }}`,
     good: `select order_id from {{ ref('orders') }}`,

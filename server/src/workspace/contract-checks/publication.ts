@@ -3,7 +3,7 @@ import { asFlag, asText, dig } from '../../project/data';
 import { promisedTables, type PromisedTable } from '../../project/data-contracts';
 import { append } from '../../project/draft';
 import type { Fault, Node, NodeId } from '../../project/node';
-import { outsideReads } from '../../project/outside-readers';
+import { installsFromFolder, outsideReads } from '../../project/outside-readers';
 import { isWithin } from '../../project/paths';
 import { BY_VALUE, single } from '../../project/steps';
 import { surroundingsOf } from '../../project/surroundings';
@@ -19,6 +19,8 @@ export type Outlet = Raised['related'][number] & {
 /** Who, outside the project's own models, relies on each of them. */
 export class Publication {
   readonly dataContracts: () => DataContracts;
+  /** Whether a sibling installs the project as a package, and so may configure and add to it. */
+  readonly isPackage: () => boolean;
   private readonly readers: () => ReadonlyMap<NodeId, readonly Outlet[]>;
 
   static of(analysis: Analysis): Publication {
@@ -36,6 +38,9 @@ export class Publication {
       BY_VALUE,
     );
     this.dataContracts = single(host, () => dataContractsIn(around().dataContracts, analysis));
+    this.isPackage = single(host, () =>
+      around().siblings.some((sibling) => installsFromFolder(sibling, project.root, host)),
+    );
     this.readers = single(host, () => {
       const readers = new Map<NodeId, Outlet[]>();
       for (const { name, dependsOn, at } of project.exposures()) {
@@ -92,12 +97,10 @@ const made = new WeakMap<Analysis, Publication>();
 const MAX_CITED = 5;
 
 export function cited(outlets: Raised['related']): Raised['related'] {
-  return outlets
-    .slice(0, MAX_CITED)
-    .map(({ at, message }) => ({
-      at,
-      message: message.charAt(0).toUpperCase() + message.slice(1),
-    }));
+  return outlets.slice(0, MAX_CITED).map(({ at, message }) => ({
+    at,
+    message: message.charAt(0).toUpperCase() + message.slice(1),
+  }));
 }
 
 export interface DataContracts {

@@ -7,6 +7,7 @@ import { nearestNames } from '../../text/nearest';
 import type { Place, Span } from '../../text/span';
 import type { Analysis } from '../analysis';
 import type { Raised } from '../raised';
+import { Publication } from './publication';
 
 /** A node's refs and sources that mean nothing. */
 export function unknownRefs(node: Node, analysis: Analysis): Raised[] {
@@ -54,6 +55,7 @@ function faultOf(reference: Reference, from: Node, analysis: Analysis): RefFault
     case 'unseen':
       return undefined;
     case 'disabled': {
+      if (Publication.of(analysis).isPackage()) return undefined;
       const at = analysis.project.configAt(absence.node.id, 'enabled');
       const place = at && analysis.project.locate(at);
       const { text } = analysis.lines((place ?? absence.node).file);
