@@ -44,14 +44,18 @@ describe('a change', () => {
   });
 
   test('lands on the macro, the var, the YAML or the seed that caused it', async () => {
-    const [macro, project, seed] = ['macros/by.sql', 'dbt_project.yml', 'seeds/raw_orders.csv'];
+    const [macro, project, seed] = [
+      'macros/grouping.sql',
+      'dbt_project.yml',
+      'seeds/raw_orders.csv',
+    ];
     const contracted = (type: string) =>
       `models:\n  - name: typed\n    config: { contract: { enforced: true } }\n    columns:\n      - { name: id, data_type: ${type} }\n`;
     const editor = await edit({
       ...SHOP,
       [project]: 'name: shop\nprofile: shop\nvars:\n  key: status\n',
-      [macro]: '{% macro by() %}status{% endmacro %}',
-      'models/a.sql': "select {{ by() }} from {{ ref('orders') }} group by 1",
+      [macro]: '{% macro grouping() %}status{% endmacro %}',
+      'models/a.sql': "select {{ grouping() }} from {{ ref('orders') }} group by 1",
       'models/b.sql': "select {{ var('key') }} from {{ ref('orders') }} group by 1",
       'models/c.sql': "select * from {{ ref('raw_orders') }}",
       'models/typed.sql': "select id from {{ ref('raw_orders') }}",
@@ -59,7 +63,7 @@ describe('a change', () => {
     });
     await editor.watching();
     const edits = {
-      [macro]: '{% macro by() %}customer_id{% endmacro %}',
+      [macro]: '{% macro grouping() %}customer_id{% endmacro %}',
       [project]: 'name: shop\nprofile: shop\nvars:\n  key: customer_id\n',
       [seed]: 'id,customer_id,status,cents,note\n1,1,paid,100,x\n',
       'models/typed.yml': contracted('varchar'),

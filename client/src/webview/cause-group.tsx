@@ -97,7 +97,7 @@ function Change({ change, cause }: { change: ContractChange; cause: ChangeCause 
           </span>{' '}
           <Prose text={message} />
         </button>
-        {(before !== undefined || after !== undefined) && (
+        {(before ?? after ?? model) !== model && (
           <dl class="sides">
             <Side name="Before" text={before} />
             <Side name="After" text={after} />
