@@ -1,9 +1,7 @@
 import type { Value } from '../../facts/facts';
-import { literalTestOf } from '../../facts/value-sets';
 import type { Expression, Filter, Relation } from '../../plan/plan';
-import { partsOf } from '../../plan/walk';
 import type { RuleContext } from '../rule';
-import { downstreamOf, readersOf } from './flow';
+import { readersOf } from './flow';
 import { isPartlyUnread } from './sides';
 
 /** A WHERE that removes the unmatched rows of one side of an outer join. */
@@ -20,42 +18,7 @@ export function isPaddingUnwanted(undoing: Undoing, context: RuleContext): boole
   if (isOnlyLookedUp(filter, context)) return true;
   // Whoever lists what to leave out expects the other rows to stay.
   if (rejecting.every(excludes)) return false;
-  if (rejecting.some((each) => isNamedAfter(each, filter, context))) return true;
   return groupsByJoinedSide(undoing, context);
-}
-
-/** Such a word chooses among a row's matches, and so its condition belongs in ON. */
-const NAMED_AS_STATE = /current|active|latest|last|first|recent|primary|default|valid|enabled/;
-
-/** Shorter words, such as country codes, turn up in names by chance. */
-const WORD = /[a-z]{4,}/g;
-
-/** `generic_costs` is meant to hold only the rows with `kind = 'generic'`, or with `is_generic`. */
-function isNamedAfter(condition: Expression, filter: Filter, context: RuleContext): boolean {
-  const cte = downstreamOf(filter, context).find((each) => each.kind === 'cte');
-  const named = new Set(wordsOf(`${context.node.name} ${cte?.cte.name ?? ''}`));
-  return picksOf(condition)
-    .map(wordsOf)
-    .some(
-      (words) =>
-        words.length > 0 && words.every((word) => named.has(word) && !NAMED_AS_STATE.test(word)),
-    );
-}
-
-/** The texts that a condition asks for, or the name of the flag that it demands. */
-function picksOf(condition: Expression): string[] {
-  if (excludes(condition)) return [];
-  if (condition.kind === 'column') return [condition.column.name];
-  const test = literalTestOf(condition);
-  if (test?.literals.every(({ type, value }) => type === 'boolean' && value === 'true'))
-    return picksOf(test.operand);
-  return partsOf(condition).flatMap((part) =>
-    part.kind === 'literal' && part.type === 'string' ? [part.value] : [],
-  );
-}
-
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(WORD) ?? [];
 }
 
 /** Whether it names the rows to leave out, and not those to keep. */

@@ -21,8 +21,7 @@ export const whereOnOuterJoinedNullable = defineRule({
     'or write INNER JOIN to say that they should go. It is only a hint where the join is to an ' +
     'UNNEST, matches on no key (a date spine), looks up a summary of the same rows, or goes back to the table that its keys came from; and ' +
     'where the unmatched rows are evidently not wanted: only the joined side is grouped and ' +
-    'aggregated, the rows are only left joined to others afterwards, the model or CTE is named after the ' +
-    'value or flag that it picks, or it looks for disagreement between the two sides of a full join.',
+    'aggregated, the rows are only left joined to others afterwards, or it looks for disagreement between the two sides of a full join.',
   quiet:
     'The condition allows for NULL (IS NULL, `or x is null`, COALESCE, CASE), the same WHERE has ' +
     'a bare IS NOT NULL on that side, the joined rows are also read without the filter, or the ' +

@@ -26,8 +26,8 @@ export const notInNullableSubquery = defineRule({
     'empty. NOT EXISTS has no such trap. It is an error where the column is known to be NULL ' +
     'for some rows, and a warning where nothing shows that it never is. That warning is only a ' +
     "hint for the model's own stored rows, for a list that a CASE looks a value up in, for a " +
-    'source of which the project describes no column, for a column that is part of a `unique_key` or a declared ' +
-    'compound key or by which the model joins its table, and where both sides read the same column.',
+    'source of which the project describes no column, for a column that is part of a merge key ' +
+    'or by which the model joins its table, and where both sides read the same column.',
   quiet: 'A `not_null` test, a filter or a join rules out NULL in the column.',
   example: {
     bad: `select order_id from {{ ref('orders') }}

@@ -28,13 +28,12 @@ function hasNoTestsToMiss({ node }: ParentColumn, context: RuleContext): boolean
   return node === context.node.id || (!!parent?.raw && parent.summary.columns.length === 0);
 }
 
-/** It is part of a `unique_key` or a declared compound key, or the model looks its table up by it. */
+/** It is part of a merge key, or the model looks its table up by it. */
 function identifiesRows(origin: ParentColumn, context: RuleContext): boolean {
   const summary = origin.node === undefined ? undefined : context.parent(origin.node)?.summary;
   const isInKey = (summary ? keysOfSummary(summary) : []).some(
     ({ columns, proof }) =>
-      proof.origin !== 'derived' &&
-      (columns.length > 1 || proof.steps.some(({ site }) => site.kind === 'config')) &&
+      proof.steps.some(({ site }) => site.kind === 'config') &&
       columns.some(({ name }) => name.toLowerCase() === origin.column.toLowerCase()),
   );
   return (
