@@ -298,3 +298,7 @@ describe('order', () => {
     );
   });
 });
+
+it('takes a script with no `up` for a helper', () => {
+  expect(toolOf('/m/run.ts', "// Sets up knex.\nknex.migrate['up']();")).toBeUndefined();
+});

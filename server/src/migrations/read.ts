@@ -44,6 +44,7 @@ export function unreadMigration(text: string, reason: string, offset = 0): Migra
 /** Undefined for a file of a migrations folder that is no migration, such as a helper. */
 export function toolOf(path: string, text: string): Tool | undefined {
   if (/\.sql$/i.test(path)) return /\/[^/]+\/migration\.sql$/.test(path) ? 'Prisma' : 'SQL';
+  if (SCRIPT.test(path) && !/\bup\s*[=:(]/.test(text)) return undefined;
   return MARKS.find(([extension, mark]) => extension.test(path) && mark.test(text))?.[2];
 }
 
@@ -51,7 +52,7 @@ const SCRIPT = /\.[cm]?[jt]s$/;
 const MARKS: readonly (readonly [extension: RegExp, mark: RegExp, Tool])[] = [
   [SCRIPT, /\bMigrationInterface\b|\bqueryRunner\b/, 'TypeORM'],
   [SCRIPT, /\b(queryInterface|pgm|Kysely|addSql)\b/, 'Other'],
-  [SCRIPT, /^(?=[^]*\bup\b)[^]*(knex|\.schema\b|\.raw\()/i, 'Knex'],
+  [SCRIPT, /knex|\.schema\b|\.raw\(/i, 'Knex'],
   [/\.rb$/, /<\s*[\w:]*Migration\b/, 'Rails'],
   [/\.rb$/, /\bSequel\.migration\b/, 'Other'],
   [/\.py$/, /^class Migration\(/m, 'Django'],
