@@ -12,13 +12,17 @@ export function rewrite(file: string, before: string | undefined, after: string)
   const bytes = bytesOf(file);
   if ((bytes && decode(bytes)) !== before)
     throw new Refusal(`${file} changed while Grainline was reading it.`);
-  if (!bytes || before === undefined) return writeGenerated(file, after);
+  writeGenerated(file, bytes ? encodedLike(file, bytes, after) : after);
+}
+
+function encodedLike(file: string, bytes: Buffer, after: string): Buffer {
+  const before = decode(bytes);
   for (const encode of ENCODERS) {
     const mark = [Buffer.alloc(0), encode('\uFEFF')].find((each) =>
       Buffer.concat([each, encode(before)]).equals(bytes),
     );
     const written = mark && Buffer.concat([mark, encode(after)]);
-    if (written && decode(written) === after) return writeGenerated(file, written);
+    if (written && decode(written) === after) return written;
   }
   throw new Refusal(`${file} has bytes that would not survive an edit. Save it as UTF-8.`);
 }

@@ -31,7 +31,10 @@ export function runSkill(
   dir: string | undefined,
   flags: { readonly print?: boolean },
 ): void {
-  if (flags.print) return print([skillText(undefined, '').trimEnd()]);
+  if (flags.print) {
+    print([skillText(undefined, '').trimEnd()]);
+    return;
+  }
   const { folder, connect } = AGENTS[agent];
   const file = `${homeOf(dir)}/${folder}/skills/grainline/SKILL.md`;
   const shown = path.relative('.', file);
