@@ -41,9 +41,11 @@ export function filterChanges(sides: Sides): TracedChange[] {
 
 function difference(sides: Sides, inlining: boolean) {
   const { before, after } = aligned(sides, inlining);
+  // A model's filters are its own, so only its own holes can hide one.
+  const newHoles = sides.after.contract.unknowns - sides.before.contract.unknowns;
   return {
-    removed: sides.after.hazy ? [] : missingFrom(after, before),
-    added: sides.before.hazy ? [] : missingFrom(before, after),
+    removed: newHoles > 0 ? [] : missingFrom(after, before),
+    added: newHoles < 0 ? [] : missingFrom(before, after),
   };
 }
 

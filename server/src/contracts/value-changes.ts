@@ -198,7 +198,7 @@ function setChange({ name, before, after }: Pair): TracedChange | undefined {
     if (!was || was.type !== now?.type || was.members.length === 0) return [];
     const gained = before.hazy ? [] : now.members.filter((each) => !was.members.includes(each));
     const lost = after.hazy ? [] : was.members.filter((each) => !now.members.includes(each));
-    if (gained.length + lost.length === 0) return [];
+    if (gained.length + lost.length === 0 || now.members.length === 0) return [];
     const parts = [
       gained.length > 0 && `can now be ${listed(gained)}`,
       lost.length > 0 && `can no longer be ${listed(lost)}`,
