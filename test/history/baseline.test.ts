@@ -135,6 +135,13 @@ describe('a folder', () => {
     expect(modelsAt(root, `${other}/b`)).toEqual({ spend: BY_CUSTOMER });
   });
 
+  test('shares a package that is named by an absolute path', () => {
+    const core = folderWith({ 'dbt_project.yml': 'name: core', 'models/c.sql': 'select 1 as c' });
+    const files = { ...PROJECT, 'packages.yml': `packages: [{ local: '${core}' }]` };
+    const other = folderWith(under('far/below', files));
+    expect(modelsAt(folderWith(files), other).c).toBe('select 1 as c');
+  });
+
   test("may be a dbt target, whose SQL is the manifest's under the present vars", () => {
     const sql = "select 1 as {{ var('name', 'fallback') }}";
     const root = folderWith({

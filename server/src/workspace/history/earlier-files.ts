@@ -16,8 +16,13 @@ export function earlierFiles(present: Analysis, earlier: Files, from: string): F
   const { host, options } = present;
   const { root } = present.project;
   const { install, target } = layoutOf(root, readYaml(projectFile(root), host).data, (it) => it);
+  const beside = (path: string) => resolvePath(from, relativePath(root, path));
+  // A local package that is named by an absolute path does not move with the project.
+  const unmoved = (from === root ? [] : present.project.folders()).filter(
+    (folder) => !isWithin(root, folder) && earlier.list(beside(folder)).length === 0,
+  );
   const moved = (path: string) =>
-    from === root ? path : resolvePath(from, relativePath(root, path));
+    from === root || unmoved.some((folder) => isWithin(folder, path)) ? path : beside(path);
   const shared = [
     childPath(root, SETTINGS_FILE),
     childPath(root, '.grainline'),

@@ -106,7 +106,7 @@ function git(folder: string, args: readonly string[], input?: string, enough?: n
       },
     },
   );
-  const code = (error as NodeJS.ErrnoException | undefined)?.code;
+  const code = error && 'code' in error ? error.code : undefined;
   if (code === 'ENOENT') throw new GitError('git is needed to read history, and is not on PATH.');
   const expected = code === 'EPIPE' || (code === 'ENOBUFS' && enough !== undefined);
   if (error && !expected) throw new GitError(`git could not be run: ${error.message}`);
