@@ -5,7 +5,7 @@ import { keysOf } from '../../facts/keys';
 import { isNamedAsId, isNamedAsInstant, isNamedAsPeriod } from '../../facts/names';
 import { type Usage, usageOf, type Use } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
-import type { Expression, Relation, Window, WindowCall } from '../../plan/plan';
+import type { Relation, Window, WindowCall } from '../../plan/plan';
 import { columnsIn, conjunctsOf, outputOf } from '../../plan/walk';
 import { defineRule, type Related, type RuleContext } from '../rule';
 import { isWideAndLoose, namesAnEvent } from './likelihood';
