@@ -9,8 +9,10 @@ import { runConfig } from './config';
 import { runExplain } from './explain';
 import { runInit } from './init';
 import { runInventory } from './inventory';
+import { registerJudge } from './judge';
 import { runOnboard } from './onboard';
 import { runRender } from './render';
+import { registerReview } from './review';
 import { runTests } from './tests';
 import { runTrace } from './trace';
 import { registerVersions } from './versions';
@@ -52,6 +54,8 @@ export function createProgram(): Command {
   registerVersions(program);
   registerBacktest(program);
   registerAgents(program);
+  registerJudge(program);
+  registerReview(program);
 
   reading(program, 'init', 'write a starter grainline.yml').action(runInit);
 
