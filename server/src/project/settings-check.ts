@@ -26,8 +26,11 @@ export function checkNames(
       if (!selected || !('error' in selected)) return [];
       return [{ at: at('rules', rule, 'select'), part: 'value', message: selected.error }];
     }),
-    ...settings.waivers.flatMap(({ model }, place) =>
-      unknownModel(model, at('waivers', place, 'model'), 'value'),
+    ...settings.waivers.flatMap(({ model, rule }, place) =>
+      // A migration can break a reader that is no node, and goes by its file's path.
+      rule === 'migration_breaks_reader' && /\/|\.(?:sql|json|ya?ml|properties)$/.test(model)
+        ? []
+        : unknownModel(model, at('waivers', place, 'model'), 'value'),
     ),
     ...Object.keys(settings.types).flatMap((name) =>
       checkType(name, settings.types, at('types', name)),

@@ -121,6 +121,12 @@ describe('missing_column', () => {
     expect(messages('missing_column', files)).toEqual(saying('`some` has no column `c`'));
   });
 
+  it('offers only a name that may have been meant', () => {
+    const sql = (name: string) => `select o.${name} from {{ ref('orders') }} o group by o.${name}`;
+    expect(fixed('missing_column', sql('stauts'))).toEqual({ 'Change to status': sql('status') });
+    expect(fixed('missing_column', sql('weight'))).toEqual({});
+  });
+
   it('reads the far end of a relationship', () => {
     const test = `{ relationships: { to: "ref('orders')", field: id } }`;
     const files = {

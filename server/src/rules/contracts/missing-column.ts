@@ -5,9 +5,9 @@ import type { Column } from '../../plan/expression';
 import type { Expression, Relation, Scan } from '../../plan/plan';
 import { expressionsOf, isOpen, outputOf, partsOf } from '../../plan/walk';
 import type { NodeId } from '../../project/node';
-import { nearestNames } from '../../text/nearest';
 import { defineRule, type Related, type Report, type RuleContext } from '../rule';
 import { mayBeBuiltIn, mayBeKeywordArgument } from './bare-words';
+import { likelyName } from './likely-name';
 import { shapeOf } from './stars';
 
 type Name = Extract<Expression, { kind: 'unresolved' }>;
@@ -124,7 +124,7 @@ function report(names: readonly [Name, ...Name[]], context: RuleContext): Report
   const [first, ...others] = names;
   const { name, searched = [] } = first;
   const columns = searched.flatMap(outputOf);
-  const [nearest] = nearestNames(
+  const nearest = likelyName(
     name,
     columns.map((column) => column.name),
   );

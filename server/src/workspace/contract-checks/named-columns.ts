@@ -6,7 +6,7 @@ import type { PromisedTable } from '../../project/data-contracts';
 import type { Node, NodeId, YamlPath } from '../../project/node';
 import { mayBeBuiltIn } from '../../rules/contracts/bare-words';
 import { columnListOf, missingColumn } from '../../rules/contracts/missing-column';
-import { nearestNames } from '../../text/nearest';
+import { likelyName } from '../../rules/contracts/likely-name';
 import type { Analysis } from '../analysis';
 import { derivedColumnsTest } from '../derived-columns';
 import type { Raised } from '../raised';
@@ -80,7 +80,7 @@ function missingAmong(named: readonly Named[], node: Node, analysis: Analysis): 
     if (!place) continue;
 
     const label = quoted(project.node(table)?.label ?? table);
-    const [nearest] = nearestNames(
+    const nearest = likelyName(
       name,
       summary.columns.map((column) => column.name),
     );

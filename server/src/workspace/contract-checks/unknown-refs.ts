@@ -3,7 +3,7 @@ import { lookupName } from '../../project/draft';
 import type { Node } from '../../project/node';
 import type { Reference } from '../../project/rendering';
 import { unknownRef } from '../../rules/contracts/unknown-ref';
-import { nearestNames } from '../../text/nearest';
+import { likelyName } from '../../rules/contracts/likely-name';
 import type { Place, Span } from '../../text/span';
 import type { Analysis } from '../analysis';
 import type { Raised } from '../raised';
@@ -104,7 +104,7 @@ function nearestNode(reference: Reference, from: Node, { project }: Analysis): N
     .nodes()
     .filter(({ kind }) => (kind === 'source') === (reference.kind === 'source'))
     .filter(({ id, packageName }) => id !== from.id && packageName === (owner ?? packageName));
-  const [name] = nearestNames(lookupName(reference), nodes.map(lookupName));
+  const name = likelyName(lookupName(reference), nodes.map(lookupName));
   return nodes.find((node) => lookupName(node) === name);
 }
 

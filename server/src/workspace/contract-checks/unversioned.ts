@@ -30,11 +30,14 @@ export function unversionedChanges(
   );
   const isDeprecated = heir && present.project.properties(heir.id).deprecationDate !== undefined;
   if (hasNewVersion && isDeprecated) return undefined;
-  const remedy = !heir
-    ? 'Keep it until a `deprecation_date` has passed.'
-    : hasNewVersion
-      ? 'Give the old version a `deprecation_date`.'
-      : 'Put the change in a new version, and give this one a `deprecation_date`.';
+  const remedy =
+    promise === BY_DATA_CONTRACT
+      ? "Raise the data contract's major version."
+      : !heir
+        ? 'Keep it until a `deprecation_date` has passed.'
+        : hasNewVersion
+          ? 'Give the old version a `deprecation_date`.'
+          : 'Put the change in a new version, and give this one a `deprecation_date`.';
 
   const outlets = heir ? Publication.of(present).outlets(heir) : [];
   const raised = changes.map((change): Raised => ({
@@ -48,6 +51,8 @@ export function unversionedChanges(
   }));
   return { node: now ?? old, raised };
 }
+
+const BY_DATA_CONTRACT = 'is named by a data contract';
 
 /** A model that has just been given versions goes on as one of them. */
 function unversionedSelf(node: Node, baseline: Analysis): Node | undefined {
@@ -64,7 +69,7 @@ function promiseOf({ id }: Node, { present, baseline }: Comparison): string | un
       ...publication.promises(id).map(({ version }) => Number(/\d+/.exec(version ?? '')?.[0] ?? 0)),
     );
   const isPromised = before.promises(id).length > 0 && majorOf(after) <= majorOf(before);
-  return isPromised ? 'is named by a data contract' : undefined;
+  return isPromised ? BY_DATA_CONTRACT : undefined;
 }
 
 function isPastDeprecation({ id }: Node, { present, baseline }: Comparison): boolean {
