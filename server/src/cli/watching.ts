@@ -72,11 +72,17 @@ export class Watch {
   private *pass(): Work {
     const project = this.project();
     // Checkouts and editors can remove it for a moment, so the watching goes on.
-    if (!project) return this.warnOf(['dbt_project.yml is gone.']);
+    if (!project) {
+      this.warnOf(['dbt_project.yml is gone.']);
+      return;
+    }
     const { analysis, snapshot, yardstick } = project;
     this.watcher.follow([project]);
     const fatal = analysis.project.fatalFault();
-    if (fatal) return this.warnOf([faultText(analysis, fatal)]);
+    if (fatal) {
+      this.warnOf([faultText(analysis, fatal)]);
+      return;
+    }
     // The snapshot can hold only what has been read before it is written.
     for (const { id } of analysis.project.nodes()) yield* analysis.prepare(id);
     analysis.project.faults();
