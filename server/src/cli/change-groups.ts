@@ -45,5 +45,5 @@ export function changeTally(changes: readonly ModelChange[]): string {
   });
   const listed = [parts.slice(0, -1).join(', '), parts.at(-1)].filter(Boolean).join(' and ');
   const models = new Set(changes.map(({ node }) => node.id)).size;
-  return `${listed} change${changes.length === 1 ? '' : 's'} in ${counted(models, 'model')}`;
+  return `${listed} change${/^1( |$)/.test(parts.at(-1) ?? '') ? '' : 's'} in ${counted(models, 'model')}`;
 }
