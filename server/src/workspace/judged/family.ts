@@ -22,6 +22,8 @@ export interface Family {
   ask(node: Node, context: FamilyContext): Iterable<Ask>;
   /** The findings that rest on a node's fresh judgments of this family. */
   raise?(node: Node, judgments: readonly Judgment[], context: FamilyContext): Iterable<JudgedRaise>;
+  /** Called by `grainline judge` once the family's questions on `nodes` are done. It may write. */
+  afterRun?(context: FamilyContext, nodes: readonly Node[]): void;
 }
 
 export interface FamilyContext {
