@@ -138,11 +138,25 @@ function provenanceChange(pair: Pair): TracedChange | undefined {
     const idle = was === 'defaulted' && verdictOf(after.own.nullability) === 'never';
     return idle ? undefined : change('none', `${name} was ${was}, and is now ${now}.`, was, now);
   }
+  const [from, to] = [factorsIn(before.definition), factorsIn(after.definition)];
+  if (from !== to) {
+    const message = `The arithmetic of ${name} used ${from}, and now uses ${to}.`;
+    return change('none', message, from, to);
+  }
   const [old, present] = [before, after].map(({ definition }) =>
     AGGREGATES.exec(definition?.op ?? '')?.[1]?.toUpperCase(),
   );
   if (!old || !present || old === present) return undefined;
   return change('none', `${name} was made by ${old}, and is now made by ${present}.`, old, present);
+}
+
+/** The numbers that a value is scaled or shifted by. 0 and 1 come and go in mere rewrites. */
+function factorsIn(definition: Term | undefined): string {
+  const numbers = (definition ? termsIn(definition) : [])
+    .flatMap(({ op, parts }) => (/^call [-+*/]$/.test(op) ? parts : []))
+    .flatMap(({ op, table }) => (table === undefined && /^-?[\d.]+$/.test(op) ? [Number(op)] : []))
+    .filter((number) => number !== 0 && Math.abs(number) !== 1);
+  return [...new Set(numbers)].sort((a, b) => a - b).join(', ') || 'no number';
 }
 
 const SHIFTS = { wider: 'was widened', narrower: 'was narrowed', other: 'changed type' } as const;

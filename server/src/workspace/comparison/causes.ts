@@ -67,9 +67,9 @@ export class Causes {
   /** A parent's change that this one repeats. If the model was edited too, it must be the same. */
   private parentChange(node: Node, change: TracedChange, strictly: boolean) {
     if (change.kind === 'filter_changed') return undefined;
-    const { parents } = this.edits.present.project;
+    const { project } = this.edits.present;
     const sources = change.clues.sources ?? [];
-    const all = parents(node.id).flatMap((parent) => this.upstream.changesOf(parent));
+    const all = project.parents(node.id).flatMap((parent) => this.upstream.changesOf(parent));
     const feeds = ({ node: { id }, column, renamedTo }: ModelChange) =>
       sources.some(
         (source) =>
