@@ -1,5 +1,5 @@
 import type { Column } from '../../plan/expression';
-import type { SetOperation, Unpivot, Values } from '../../plan/plan';
+import type { Expression, SetOperation, Unpivot, Values } from '../../plan/plan';
 import { commonType } from '../data-types';
 import { dependency, determines, leadingTo, prove } from '../dependencies';
 import { commonDomain, domainOfColumn } from '../domains';
@@ -116,21 +116,30 @@ export function factsOfValues(values: Values, inference: Inference): RelationFac
   };
 }
 
-/** Bytes have no value sets to tell rows apart by, but hex literals of one length compare as written. */
+/**
+ * Bytes have no value sets to tell rows apart by, but hex literals of one length compare as written.
+ * Where one such column repeats, another's key would hide the declared pair that warns of it.
+ */
 function binaryKeys({ columns, rows }: Values, facts: RelationFacts, site: Site): Dependency[] {
-  return columns.flatMap((column, index) => {
-    const spellings = rows.flatMap((cells) => {
-      const cell = cells[index];
-      return cell?.kind === 'literal' && /^0x[\da-f]+$/.test(cell.value) && cell.type !== 'string'
-        ? [cell.value]
-        : [];
-    });
+  const hex = columns
+    .map((column, index) => ({
+      column,
+      spellings: rows.flatMap((cells) => hexOf(cells[index]) ?? []),
+    }))
+    .filter(({ spellings }) => spellings.length === rows.length);
+  if (hex.some(({ spellings }) => new Set(spellings).size < rows.length)) return [];
+  return hex.flatMap(({ column, spellings }) => {
     const value = facts.columns.get(column)?.value;
-    if (value === undefined || new Set(spellings).size < rows.length) return [];
-    if (new Set(spellings.map(({ length }) => length)).size > 1) return [];
+    if (value === undefined || new Set(spellings.map(({ length }) => length)).size > 1) return [];
     const says = `the rows of the VALUES differ in ${listed([column.name])}`;
     return [dependency([value], [facts.row], loosened(derived(says, site)))];
   });
+}
+
+function hexOf(cell: Expression | undefined): string | undefined {
+  const isHex =
+    cell?.kind === 'literal' && cell.type !== 'string' && /^0x[\da-f]+$/.test(cell.value);
+  return isHex ? cell.value : undefined;
 }
 
 export function factsOfUnpivot(unpivot: Unpivot, inference: Inference): RelationFacts {
