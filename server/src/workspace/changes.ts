@@ -2,8 +2,7 @@ import { byLevel } from '../contracts/changes';
 import { listed, quoted } from '../facts/evidence';
 import type { Node } from '../project/node';
 import { contractChanged } from '../rules/contracts/contract-changed';
-import type { Analysis } from './analysis';
-import { Comparison, type Consumer, type ModelChange } from './comparison';
+import type { Comparison, Consumer, ModelChange } from './comparison';
 import type { Raised } from './raised';
 
 export interface ChangeFinding {
@@ -76,14 +75,6 @@ export function changeFindings(
 /** A hover has room for a few sentences, and a list of links for a screenful. */
 const MAX_TOLD = 2;
 const MAX_RELATED = 20;
-
-/** The findings about one node's contract that stand in its own file. */
-export function contractChanges(node: Node, present: Analysis, baseline: Analysis): Raised[] {
-  const comparison = new Comparison(present, baseline);
-  return changeFindings(comparison, comparison.of(node.id))
-    .map(({ raised }) => raised)
-    .filter(({ at }) => 'file' in at && at.file === node.file);
-}
 
 function consumersText(consumers: readonly Consumer[], column: string | undefined): string {
   if (consumers.length === 0)
