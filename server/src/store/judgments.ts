@@ -1,6 +1,38 @@
 import { z } from 'zod';
 import { newId, STORE_FOLDER } from './appender';
-import { FORMAT_VERSION } from './log';
+import { FORMAT_VERSION, type Log, type LogFault } from './log';
+
+/** Stored answers, the latest first. */
+export interface Judgments {
+  readonly byState: ReadonlyMap<string, readonly JudgmentRecord[]>;
+  readonly bySubject: ReadonlyMap<string, readonly JudgmentRecord[]>;
+  readonly families: ReadonlySet<string>;
+  readonly faults: readonly LogFault[];
+}
+
+/** The result does not depend on the order of files or lines. */
+export function indexJudgments(logs: readonly Log<JudgmentRecord>[]): Judgments {
+  const latestFirst = logs
+    .flatMap((log) => log.records)
+    .map((record) => ({ record, time: Date.parse(record.at) }))
+    .sort((a, b) => b.time - a.time || (a.record.id < b.record.id ? 1 : -1))
+    .map(({ record }) => record);
+  const by = (field: 'state' | 'subject') => {
+    const groups = new Map<string, JudgmentRecord[]>();
+    for (const record of latestFirst) {
+      const group = groups.get(record[field]) ?? [];
+      groups.set(record[field], group);
+      group.push(record);
+    }
+    return groups;
+  };
+  return {
+    byState: by('state'),
+    bySubject: by('subject'),
+    families: new Set(latestFirst.map(({ family }) => family)),
+    faults: logs.flatMap((log) => log.faults),
+  };
+}
 
 export function judgmentsFolder(root: string): string {
   return `${root}/${STORE_FOLDER}/judgments`;

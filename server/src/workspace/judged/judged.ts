@@ -1,12 +1,12 @@
-import type { Fault, Node } from '../../project/node';
-import type { NewJudgment } from '../../store/judgments';
+import type { Fault, Node, NodeId } from '../../project/node';
+import type { JudgmentRecord, NewJudgment } from '../../store/judgments';
 import type { Analysis } from '../analysis';
-import type { Ask, Family, Judgment, Posed } from './family';
+import { FAMILIES } from './families';
+import type { Family, FamilyContext, Judgment, Posed } from './family';
+import { pose, type PosedAsk } from './pose';
+import { StoredJudgments } from './stored';
 
-export interface PosedAsk extends Ask {
-  readonly family: Family;
-  readonly questions: readonly Posed[];
-}
+export type { PosedAsk } from './pose';
 
 /** A project's questions and stored answers. It never calls out, and is free if none is stored. */
 export interface Judged {
@@ -19,6 +19,91 @@ export interface Judged {
   /** Returns once they are on disk and in force. */
   record(judgments: readonly NewJudgment[]): void;
   faults(): Fault[];
+  /** What a family is given to ask and to raise with. */
+  readonly context: FamilyContext;
+  /** Another state of the same project, such as a baseline, under this one's stored answers. */
+  over(other: Analysis): Judged;
 }
 
-export declare function judgedIn(analysis: Analysis): Judged;
+const opened = new WeakMap<Analysis, Judged>();
+
+export function judgedIn(analysis: Analysis): Judged {
+  const judged =
+    opened.get(analysis) ??
+    new ProjectJudgments(analysis, new StoredJudgments(analysis.project.root, analysis.host));
+  opened.set(analysis, judged);
+  return judged;
+}
+
+class ProjectJudgments implements Judged {
+  readonly context: FamilyContext;
+  private readonly asking = new Map<Family, (id: NodeId) => readonly PosedAsk[]>();
+
+  constructor(
+    private readonly analysis: Analysis,
+    private readonly stored: StoredJudgments,
+  ) {
+    this.context = {
+      analysis,
+      judgments: (node, family) => this.of(node, family).filter(({ stale }) => !stale),
+    };
+  }
+
+  asks(node: Node, family: Family): readonly PosedAsk[] {
+    const { host, project } = this.analysis;
+    const step =
+      this.asking.get(family) ??
+      host.memo((id: NodeId) => {
+        const present = project.node(id);
+        return present ? pose(family, present, this.context) : [];
+      });
+    this.asking.set(family, step);
+    return step(node.id);
+  }
+
+  isAnswered(question: Posed, judgingModel: string): boolean {
+    return this.answersTo(question).some(({ asked }) => asked === judgingModel);
+  }
+
+  of(node: Node, family?: string): readonly Judgment[] {
+    return FAMILIES.filter(({ name }) => (family ?? name) === name && this.stored.has(name))
+      .flatMap((each) => this.asks(node, each))
+      .flatMap(({ questions }) => questions.flatMap((each) => this.judgmentOn(each) ?? []));
+  }
+
+  record(judgments: readonly NewJudgment[]): void {
+    this.stored.record(judgments);
+  }
+
+  faults(): Fault[] {
+    return this.stored.faults();
+  }
+
+  over(other: Analysis): Judged {
+    return new ProjectJudgments(other, this.stored);
+  }
+
+  private answersTo(question: Posed): JudgmentRecord[] {
+    const records = this.stored.all().byState.get(question.stateHash) ?? [];
+    return records.filter((record) => fits(record, question.family));
+  }
+
+  /** The configured judging model's answer comes first, then the latest. */
+  private judgmentOn(question: Posed): Judgment | undefined {
+    const { model } = this.analysis.project.settings().judge;
+    const answers = this.answersTo(question);
+    const fresh = answers.find(({ asked }) => asked === model) ?? answers[0];
+    const earlier = this.stored.all().bySubject.get(question.subject);
+    const record = fresh ?? earlier?.find((each) => fits(each, question.family));
+    const [likeliest] = Object.entries(record?.probabilities ?? {}).sort(([, a], [, b]) => b - a);
+    if (!record || !likeliest) return undefined;
+    const [answer, probability] = likeliest;
+    return { question, record, answer, probability, stale: !fresh };
+  }
+}
+
+/** A record that was edited, or is of an earlier version, may name options that there are not. */
+function fits({ family, probabilities }: JudgmentRecord, { name, options }: Family): boolean {
+  const given = Object.keys(probabilities);
+  return family === name && given.length > 0 && given.every((it) => Object.hasOwn(options, it));
+}

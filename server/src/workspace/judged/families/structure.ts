@@ -1,3 +1,4 @@
 import type { Family } from '../family';
+import { predicateIntent } from './predicate-intent';
 
-export const STRUCTURE_FAMILIES: readonly Family[] = [];
+export const STRUCTURE_FAMILIES: readonly Family[] = [predicateIntent];

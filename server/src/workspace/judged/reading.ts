@@ -1,0 +1,36 @@
+import type { Node } from '../../project/node';
+import type { Place, Span } from '../../text/span';
+import type { Analysis } from '../analysis';
+import type { AnalysedBranch, ReadModel } from '../model';
+import { clipped, PlainSql } from './plain-sql';
+
+/** What the families on a model's structure read: its full-refresh branch. */
+export interface Reading {
+  readonly model: ReadModel;
+  readonly branch: AnalysedBranch;
+  readonly sql: PlainSql;
+  /** The fields that tell a judging model which table a state is about. */
+  readonly heading: { readonly table: string; readonly purpose?: string };
+  readonly placeOf: (part: { readonly span: Span }) => Place;
+}
+
+/** Undefined for a node that is not the project's own SQL, or cannot be read. */
+export function readingOf(node: Node, analysis: Analysis): Reading | undefined {
+  const model = node.own && node.language === 'sql' ? analysis.model(node.id) : undefined;
+  if (!model) return undefined;
+  const [branch] = model.branches;
+  const purpose = firstSentence(analysis.project.properties(node.id).description);
+  return {
+    model,
+    branch,
+    sql: new PlainSql(branch.plan),
+    heading: { table: node.label, ...(purpose && { purpose }) },
+    placeOf: ({ span }) => ({ file: node.file, ...branch.rendered.map.toSource(span) }),
+  };
+}
+
+/** The rest of a description is detail, and an edit to it should cost no new answer. */
+export function firstSentence(description: string | undefined): string {
+  const text = description?.replaceAll(/\s+/g, ' ').trim() ?? '';
+  return clipped(text.split(/(?<=[.!?]) (?=\p{Lu})/u, 1)[0] ?? '');
+}
