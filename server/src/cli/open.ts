@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { CORE_SCHEMA, load } from 'js-yaml';
 import { findProjects, projectAround } from '../project/discover';
-import type { DataMap, Fault, Node } from '../project/node';
+import type { Fault, Node } from '../project/node';
 import { DIALECT_NAMES, dialectOf } from '../sql/dialects';
 import { Analysis } from '../workspace/analysis';
 import { coverageOf, type Coverage } from '../workspace/coverage';
@@ -11,9 +10,9 @@ import { canonicalPath } from '../workspace/disk';
 import { createDiskHost, type FileHost } from '../workspace/disk-host';
 import { relativePath } from '../workspace/inventory';
 import { machineOptions } from '../workspace/options';
-import { messageOf } from '../workspace/raised';
 import { Refusal } from './exit';
 import { warn } from './terminal';
+import { parseVars } from './vars';
 
 /** The flags of every command that reads a project. */
 export interface ProjectFlags {
@@ -101,17 +100,4 @@ function rootOf(dir: string | undefined, manifest: string | undefined, host: Fil
   if (others.length === 0) return only;
   const names = [only, ...others].map((root) => `  ${path.relative('.', root)}`);
   throw new Refusal(`${folder} holds several dbt projects. Name one:\n${names.join('\n')}`);
-}
-
-function parseVars(text: string): DataMap {
-  let vars: unknown;
-  try {
-    vars = load(text, { schema: CORE_SCHEMA });
-  } catch (error) {
-    throw new Refusal(`--vars is not valid YAML: ${messageOf(error).split('\n')[0] ?? ''}`);
-  }
-  if (typeof vars !== 'object' || vars === null || Array.isArray(vars)) {
-    throw new Refusal(`--vars must be a mapping, such as '{region: eu}'.`);
-  }
-  return vars as DataMap;
 }

@@ -1,6 +1,7 @@
 import type { Node } from '../project/node';
 import type { Analysis } from '../workspace/analysis';
 import { traceOf } from '../workspace/trace';
+import { knownColumnNames } from '../workspace/known-columns';
 import { Refusal } from './exit';
 import { nearestNames } from '../text/nearest';
 import { faultText, openFromFlags, warnOfBrokenFiles, type ProjectFlags } from './open';
@@ -30,7 +31,7 @@ function resolve(analysis: Analysis, name: string): { node: Node; column: string
     const node = nodeNamed(all, parts.slice(0, length).join('.'));
     if (!node) continue;
     const asked = parts.slice(length).join('.');
-    const known = columnNames(analysis, node);
+    const known = knownColumnNames(analysis, node);
     const column = known.find((each) => each === asked) ?? known.find(isNamed(asked));
     if (column !== undefined) return { node, column };
     refusal ??= noColumn(analysis, node, asked, known);
@@ -57,22 +58,6 @@ function nodeNamed(all: readonly Node[], name: string): Node | undefined {
 
 function isNamed(asked: string): (name: string) => boolean {
   return (name) => name.toLowerCase() === asked.toLowerCase();
-}
-
-/** Where the list is open, a column is also known to exist because a descendant reads it. */
-function columnNames(analysis: Analysis, { id }: Node): string[] {
-  const summary = analysis.summary(id);
-  const names = summary?.columns.map(({ name }) => name) ?? [];
-  const showing = new Set(summary?.open ? [id] : []);
-  for (const parent of showing) {
-    for (const child of analysis.graph.children(parent)) {
-      const digest = analysis.digest(child);
-      for (const edge of digest.edges)
-        if (edge.node === parent) names.push(...edge.carried, ...edge.transformed, ...edge.dropped);
-      if (digest.summary?.passesOn.some(({ node }) => node === parent)) showing.add(child);
-    }
-  }
-  return names;
 }
 
 function noColumn(analysis: Analysis, node: Node, asked: string, known: string[]): Refusal {
