@@ -5,6 +5,8 @@ import { FORMAT_VERSION, readLog, type LogFault, type LogFile } from './log';
 export interface Verdicts {
   /** By finding id. A verdict has lapsed if its `evidence` is not the finding's present hash. */
   readonly inForce: ReadonlyMap<string, VerdictRecord>;
+  /** Every verdict that is not undone, overruled ones too. Each comes before those it overrules. */
+  readonly standing: readonly VerdictRecord[];
   readonly faults: readonly LogFault[];
 }
 
@@ -25,12 +27,11 @@ export function readVerdicts(files: readonly LogFile[]): Verdicts {
     Number(replaced.has(b.id)) - Number(replaced.has(a.id)) ||
     Date.parse(a.at) - Date.parse(b.at) ||
     (a.id > b.id ? 1 : -1);
-  const inForce = new Map<string, VerdictRecord>();
-  for (const record of standing) {
-    const rival = inForce.get(record.subject);
-    if (!rival || precedence(record, rival) > 0) inForce.set(record.subject, record);
-  }
-  return { inForce, faults: logs.flatMap((log) => log.faults) };
+  const ranked = [...new Map(standing.map((record) => [record.id, record])).values()].sort((a, b) =>
+    precedence(b, a),
+  );
+  const inForce = new Map(ranked.toReversed().map((record) => [record.subject, record]));
+  return { inForce, standing: ranked, faults: logs.flatMap((log) => log.faults) };
 }
 
 /** Pass `readVerdicts` the files in this folder for which `isLogFile` holds. */
@@ -38,10 +39,7 @@ export function verdictsFolder(root: string): string {
   return `${root}/${STORE_FOLDER}/verdicts`;
 }
 
-export type NewVerdict = Pick<
-  VerdictRecord,
-  'subject' | 'verdict' | 'by' | 'evidence' | 'rule' | 'model' | 'note'
->;
+export type NewVerdict = Omit<VerdictRecord, 'v' | 'type' | 'id' | 'at' | 'replaces'>;
 
 /** Each method returns the file that it wrote, once the record is on disk. */
 export interface VerdictWriter {
@@ -95,15 +93,20 @@ const head = <Type extends string>(type: Type) => ({
 
 const verdictSchema = z.object({
   ...head('verdict'),
-  /** The finding's id. */
+  /** An exact finding's id, or a judgment's subject. */
   subject: name,
   verdict: z.enum(['agree', 'disagree', 'unclear']),
-  /** The hash of the finding's evidence when the verdict was given. */
+  /** The hash of the finding's evidence, or of the judgment's state, when the verdict was given. */
   evidence: name,
   /** These two tell a reader of the diff what the id stands for. */
   rule: z.string().optional(),
   model: z.string().optional(),
   note: z.string().optional(),
+  /** On a judgment: its question's family and version, the judging model, and what that said. */
+  family: name.optional(),
+  version: z.int().positive().optional(),
+  answeredBy: name.optional(),
+  answer: name.optional(),
   /** The verdict that its writer saw in force. It settles their order if clocks disagree. */
   replaces: name.optional(),
 });

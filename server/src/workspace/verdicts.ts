@@ -50,6 +50,16 @@ export class Verdicts {
     return verdict?.evidence === evidence ? verdict : undefined;
   }
 
+  /** The verdict in force on each subject, lapsed or not. */
+  all(): VerdictRecord[] {
+    return [...this.stored(undefined).inForce.values()];
+  }
+
+  /** Every verdict that is not undone. Each comes before those that it overrules. */
+  standing(): readonly VerdictRecord[] {
+    return this.stored(undefined).standing;
+  }
+
   faults(): Fault[] {
     return this.stored(undefined).faults.map(({ file, line, message }) => ({
       file,
