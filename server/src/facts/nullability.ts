@@ -24,7 +24,7 @@ import {
 } from './functions';
 import { doubting, hasOtherSide, isProvidedFor } from './null-sources';
 import { isNullLiteral, neededBy, rejectedBy, union } from './rejection';
-import { signatureOf, signatureText } from './signature';
+import { spellingOf } from './signature';
 import { literalTestOf, proofOfCover } from './value-sets';
 
 export const NEVER_NULL: Nullability = { causes: NONE, otherwiseNever: EVIDENT, implies: NONE };
@@ -235,11 +235,6 @@ function testedForNull(tests: readonly Expression[], negated: boolean, scope: Sc
       ? (spellingOf(test.operand, scope) ?? [])
       : [],
   );
-}
-
-function spellingOf(expression: Expression, scope: Scope): string | undefined {
-  const signature = signatureOf(expression, scope);
-  return signature && signatureText(signature);
 }
 
 function ofCase(

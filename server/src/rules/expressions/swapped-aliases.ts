@@ -1,4 +1,5 @@
 import { quoted } from '../../facts/evidence';
+import { wordsOf } from '../../facts/names';
 import { usageOf } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Expression, Project } from '../../plan/plan';
@@ -131,11 +132,4 @@ function isMirrored(one: Rename, other: Rename, context: RuleContext): boolean {
 
 function within(words: readonly string[], others: readonly string[]): boolean {
   return words.every((word) => others.includes(word));
-}
-
-function wordsOf(name: string): string[] {
-  return name
-    .split(/[_\s]+|(?<=[a-z])(?=[A-Z])/)
-    .filter(Boolean)
-    .map((word) => word.toLowerCase());
 }
