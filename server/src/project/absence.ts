@@ -3,16 +3,8 @@ import { lookupName } from './draft';
 import type { Node } from './node';
 import type { Parts } from './parts';
 import { childPath } from './paths';
+import type { Absence } from './project';
 import type { Reference } from './rendering';
-
-/** Why a reference means no node. */
-export type Absence =
-  /** It may exist where we cannot look. */
-  | { readonly kind: 'unseen' }
-  | { readonly kind: 'disabled'; readonly node: Node }
-  /** The model exists, in other versions or with none. */
-  | { readonly kind: 'version'; readonly nodes: readonly Node[] }
-  | { readonly kind: 'missing' };
 
 /** Widely used packages that hold macros and nothing that can be reffed. */
 const MACRO_PACKAGES = new Set(

@@ -1,6 +1,5 @@
 import type { Dialect } from '../sql/dialects';
 import type { Place } from '../text/span';
-import type { Absence } from './absence';
 import type { DataMap, Exposure, Fault, Node, NodeId, Properties, YamlPath } from './node';
 import type { KnownColumns, Reference, Rendering } from './rendering';
 import type { Settings } from './settings';
@@ -88,3 +87,12 @@ export interface ProjectOptions {
   /** Answered by the analysis of that node. */
   readonly columnsOf: (id: NodeId) => KnownColumns | undefined;
 }
+
+/** Why a reference means no node. */
+export type Absence =
+  /** It may exist where we cannot look. */
+  | { readonly kind: 'unseen' }
+  | { readonly kind: 'disabled'; readonly node: Node }
+  /** The model exists, in other versions or with none. */
+  | { readonly kind: 'version'; readonly nodes: readonly Node[] }
+  | { readonly kind: 'missing' };
