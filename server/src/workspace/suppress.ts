@@ -23,12 +23,13 @@ export function silencingLine(finding: Finding, findings: Findings): FileFix | u
     .directivesAround(finding)
     .map((directive) => ({ directive, line: lines.lineAt(directive.span.start) }))
     .filter(({ line }) => line >= first && line <= last);
+  const marks = commentMarks(finding);
   const atEnd = (line: number) => lines.span(line).start + lines.line(line).trimEnd().length;
   const candidates = [
     ...within.flatMap(({ directive }) => joining(directive, 'line', code)),
     ...[...new Set([first, last])]
       .filter((line) => !within.some((each) => each.line === line))
-      .map((line) => inserting(atEnd(line), ` ${isInSql(finding) ? '--' : '#'} noqa: ${code}`)),
+      .flatMap((line) => marks.map((mark) => inserting(atEnd(line), ` ${mark} noqa: ${code}`))),
     ...(isInSql(finding) ? [inserting(place.end, ` /* noqa: ${code} */`)] : []),
   ];
   const covers = ({ id }: Finding) => id === finding.id;
@@ -44,9 +45,10 @@ export function silencingFile(finding: Finding, findings: Findings): FileFix | u
   const [opening] = findings.directivesAround(finding);
   // Only what is inside a snapshot's block is rendered.
   const block = [...text.slice(0, place.start).matchAll(/\{%-?\s*snapshot\s[^%]*%\}/g)].at(-1);
-  const comments = isInSql(finding)
-    ? [`-- ${directive}`, `/* ${directive} */`]
-    : [`# ${directive}`];
+  const comments = [
+    ...commentMarks(finding).map((mark) => `${mark} ${directive}`),
+    ...(isInSql(finding) ? [`/* ${directive} */`] : []),
+  ];
   const candidates = [
     ...(opening ? joining(opening, 'disable', code) : []),
     ...comments.map((comment) =>
@@ -82,16 +84,18 @@ export function waiving({ rule, node }: Finding, { analysis }: Findings): Waiver
 function firstThatWorks(
   title: string,
   candidates: readonly Edit[],
-  { node, place: { file } }: Finding,
+  finding: Finding,
   covers: (finding: Finding) => boolean,
   findings: Findings,
 ): FileFix | undefined {
   const { analysis } = findings;
+  const { node } = finding;
+  const { file } = finding.place;
   const { text } = analysis.lines(file);
   const before = renderedWords(node, analysis);
   const edit = candidates.find((each) =>
     analysis.host.trying(file, applied(text, [each]), () => {
-      const covered = findings.of(node.id).filter(covers);
+      const covered = findings.about(finding).filter(covers);
       return (
         covered.length > 0 &&
         covered.every(({ suppressedBy }) => suppressedBy?.kind === 'noqa') &&
@@ -108,6 +112,12 @@ function joining({ action, codes, span }: Directive, wanted: Directive['action']
 
 function inserting(at: number, text: string): Edit {
   return { start: at, end: at, text };
+}
+
+/** None for a connector's JSON or properties, where a comment would become part of the value. */
+function commentMarks(finding: Finding): string[] {
+  if (isInSql(finding) || /\.sql$/i.test(finding.place.file)) return ['--'];
+  return /\.(?:ya?ml|py)$/i.test(finding.place.file) ? ['#'] : [];
 }
 
 function isInSql({ node, place }: Finding): boolean {
