@@ -4,6 +4,7 @@ import {
   createVerdictWriter,
   readVerdicts,
   verdictsFolder,
+  type Author,
   type NewVerdict,
   type VerdictRecord,
   type VerdictWriter,
@@ -15,13 +16,14 @@ import type { FileHost } from './disk-host';
 export class Verdicts {
   private readonly stored: (key: undefined) => ReturnType<typeof readVerdicts>;
   private readonly inForce: (id: string) => VerdictRecord | undefined;
-  private writer: VerdictWriter | undefined;
+  private readonly writer: VerdictWriter;
 
   constructor(
-    private readonly root: string,
+    root: string,
     private readonly host: FileHost,
   ) {
     const folder = verdictsFolder(root);
+    this.writer = createVerdictWriter(root);
     this.stored = host.memo(() =>
       readVerdicts(
         host
@@ -38,16 +40,11 @@ export class Verdicts {
     });
   }
 
-  /** The verdict on a finding, unless its evidence has changed since. */
-  on({
-    id,
-    evidence,
-  }: {
-    readonly id: string;
-    readonly evidence: string;
-  }): VerdictRecord | undefined {
+  /** The verdict on a finding or a judgment, unless its evidence or its answer has changed since. */
+  on({ id, evidence, answer }: Subject): VerdictRecord | undefined {
     const verdict = this.inForce(id);
-    return verdict?.evidence === evidence ? verdict : undefined;
+    const sameAnswer = answer === undefined || (verdict?.answer ?? answer) === answer;
+    return verdict?.evidence === evidence && sameAnswer ? verdict : undefined;
   }
 
   /** The verdict in force on each subject, lapsed or not. */
@@ -69,16 +66,39 @@ export class Verdicts {
   }
 
   record(verdict: NewVerdict): void {
-    this.write((writer) => writer.record(verdict, this.inForce(verdict.subject)));
+    this.recordAll([verdict]);
   }
 
+  /** At most one for each subject. The store is read again only after the last. */
+  recordAll(verdicts: readonly NewVerdict[]): void {
+    // What a label or an agent replaces may lie under a person's verdict.
+    const key = ({ subject, by }: NewVerdict) => `${by} ${subject}`;
+    const latest = new Map(
+      this.standing()
+        .toReversed()
+        .map((each) => [key(each), each]),
+    );
+    const files = new Set<string>();
+    try {
+      for (const each of verdicts) files.add(this.writer.record(each, latest.get(key(each))));
+    } finally {
+      for (const file of files) this.host.fileChanged(file);
+    }
+  }
+
+  /** A person withdraws the verdict in force on a subject. */
   undo(id: string): void {
     const verdict = this.inForce(id);
-    if (verdict) this.write((writer) => writer.undo(verdict, 'human'));
+    if (verdict) this.withdraw(verdict, 'human');
   }
 
-  private write(append: (writer: VerdictWriter) => string): void {
-    this.writer ??= createVerdictWriter(this.root);
-    this.host.fileChanged(append(this.writer));
+  withdraw(verdict: VerdictRecord, by: Author): void {
+    this.host.fileChanged(this.writer.undo(verdict, by));
   }
+}
+
+interface Subject {
+  readonly id: string;
+  readonly evidence: string;
+  readonly answer?: string | undefined;
 }

@@ -1,0 +1,100 @@
+import type { Reach } from '../../../../shared/src/report';
+import type { Card } from '../../../../shared/src/review';
+import type { Site } from '../../facts/evidence';
+import type { Data } from '../../project/node';
+import { RULE_TEXTS } from '../../rules/catalogue';
+import type { VerdictRecord } from '../../store/verdicts';
+import type { Place } from '../../text/span';
+import type { Analysis } from '../analysis';
+import type { Judgment } from '../judged/family';
+import { judgedIn } from '../judged/judged';
+import { itemOf, type Entry } from './entries';
+import { excerptOf } from './excerpt';
+
+/** Enough to see the clause that a place is in. */
+const LINES_AROUND = 4;
+
+export function cardOf(entry: Entry, verdict: VerdictRecord | undefined, analysis: Analysis): Card {
+  const { node, judgment, reach } = entry;
+  const [finding] = entry.findings;
+  const question = judgment?.question;
+  const locate = (at: Place | Site) => ('kind' in at ? analysis.locate(at) : at);
+  const place = finding?.place ?? (question && locate(question.at));
+  const related = [
+    ...(finding?.related ?? []),
+    ...(question?.related ?? []).map(({ at, message }) => ({ place: locate(at), message })),
+    ...entry.findings.slice(1),
+  ].flatMap((each) => (each.place ? { message: each.message, place: each.place } : []));
+  const distinct = new Map(related.map((each) => [JSON.stringify(each), each]));
+  return {
+    item: itemOf(entry, verdict),
+    title: finding?.message ?? question?.title ?? '',
+    claim: finding || !judgment ? 'The finding is right.' : claimOf(judgment),
+    effect: effectOf(entry),
+    summary:
+      RULE_TEXTS.find(({ name }) => name === finding?.rule)?.summary ?? question?.family.summary,
+    excerpt: excerptOf(place ?? { file: node.file, start: 0, end: 0 }, LINES_AROUND, analysis),
+    related: [...distinct.values()].map(({ message, place: at }) => ({
+      message,
+      excerpt: excerptOf(at, 0, analysis),
+    })),
+    judgment: judgment && judgmentPart(judgment, analysis),
+    reach: {
+      ...reach,
+      column: question?.column,
+      exposures: [...reach.exposures],
+      text: reachSentence(question?.column ?? node.label, reach),
+    },
+    verdict: verdict && {
+      verdict: verdict.verdict,
+      by: verdict.by,
+      at: verdict.at,
+      note: verdict.note,
+    },
+  };
+}
+
+function claimOf({ answer, question: { family } }: Judgment): string {
+  const word = family.type === 'noul' ? (answer === 'true' ? 'yes' : 'no') : `\`${answer}\``;
+  return `The answer is ${word}.`;
+}
+
+function effectOf({ findings, judgment }: Entry): string {
+  if (findings.length > 0) return 'Disagreeing dismisses this finding for the team.';
+  return judgment?.question.family.rules.length === 0
+    ? 'No finding rests on this family, so a verdict only measures agreement.'
+    : 'This answer raises no finding. A verdict counts toward the gate of its family.';
+}
+
+function judgmentPart({ question, record }: Judgment, analysis: Analysis): Card['judgment'] {
+  const { family, node, subject } = question;
+  const ask = judgedIn(analysis)
+    .asks(node, family)
+    .find(({ questions }) => questions.some((each) => each.subject === subject));
+  return {
+    question: question.title,
+    answeredBy: record.answeredBy,
+    version: family.version,
+    options: Object.entries(family.options).map(([name, criterion]) => ({
+      name,
+      criterion,
+      probability: record.probabilities[name] ?? 0,
+    })),
+    state: Object.entries(ask?.state ?? {}).map(([name, data]) => ({ name, text: textOf(data) })),
+    label: question.label,
+  };
+}
+
+function textOf(data: Data): string {
+  if (Array.isArray(data)) return data.map(textOf).join('\n');
+  return typeof data === 'string' ? data : JSON.stringify(data);
+}
+
+function reachSentence(name: string, { models, columns, exposures }: Reach): string {
+  const parts = Object.entries({ model: models, column: columns, exposure: exposures.length })
+    .filter(([, count]) => count > 0)
+    .map(([noun, count]) => `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`);
+  return parts.length === 0
+    ? `Nothing in the project reads \`${name}\`.`
+    : `\`${name}\` reaches ${new Intl.ListFormat('en-GB').format(parts)}.`;
+}

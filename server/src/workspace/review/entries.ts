@@ -1,0 +1,126 @@
+import type { Reach } from '../../../../shared/src/report';
+import type { QueueItem } from '../../../../shared/src/review';
+import type { Node } from '../../project/node';
+import type { NewVerdict, VerdictRecord } from '../../store/verdicts';
+import type { Analysis } from '../analysis';
+import type { Finding } from '../findings';
+import type { Judgment } from '../judged/family';
+import { judgedIn } from '../judged/judged';
+import { BlastRadius } from '../reach';
+import type { Verdicts } from '../verdicts';
+
+/** One thing to rule on: an exact finding, or a judgment with the findings that rest on it. */
+export interface Entry {
+  readonly id: string;
+  readonly evidence: string;
+  readonly node: Node;
+  /** The most severe first. */
+  readonly findings: readonly Finding[];
+  readonly judgment?: Judgment;
+  readonly reach: Reach;
+  /** What a verdict on it says that it is about. */
+  readonly names: Omit<NewVerdict, 'subject' | 'evidence' | 'verdict' | 'by' | 'note'>;
+}
+
+/** Where exact findings stand among judgments: a rule must be right nine times in ten. */
+const EXACT_CERTAINTY = 0.9;
+
+const SEVERITY_ORDER = { error: 0, warning: 1, info: 2, none: 3 };
+
+/** In the order of review, which docs/review.md describes. */
+export function entriesOf(
+  analysis: Analysis,
+  found: readonly Finding[],
+  nodes: readonly Node[],
+): Entry[] {
+  const reviewable = found
+    .filter(({ suppressedBy }) => !suppressedBy || suppressedBy.kind === 'verdict')
+    .sort((a, b) => SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity]);
+  const judged = judgedIn(analysis);
+  const judgments = nodes.flatMap((node) => judged.of(node)).filter(({ stale }) => !stale);
+  const reachOf = reachIn(analysis, [
+    ...reviewable.map(({ node }) => node),
+    ...judgments.map(({ question }) => question.node),
+  ]);
+
+  const resting = new Map(judgments.map(({ question }) => [question.subject, [] as Finding[]]));
+  const exact: Entry[] = [];
+  for (const finding of reviewable) {
+    const { id, evidence, node, rule } = finding;
+    const others = resting.get(finding.id);
+    if (others) others.push(finding);
+    else {
+      const names = { rule, model: node.label };
+      exact.push({ id, evidence, node, findings: [finding], reach: reachOf(node), names });
+    }
+  }
+  const asked = judgments.map((judgment): Entry => {
+    const { subject: id, stateHash: evidence, node, family, column } = judgment.question;
+    const findings = resting.get(id) ?? [];
+    const names = {
+      rule: findings[0]?.rule,
+      model: node.label,
+      family: family.name,
+      version: family.version,
+      answeredBy: judgment.record.answeredBy,
+      answer: judgment.answer,
+    };
+    return { id, evidence, node, findings, judgment, reach: reachOf(node, column), names };
+  });
+  return [...exact, ...asked].sort(inOrderOfReview);
+}
+
+/** A verdict on one answer says nothing of another, though the state is the same. */
+export function verdictOn(entry: Entry, verdicts: Verdicts): VerdictRecord | undefined {
+  return verdicts.on({ id: entry.id, evidence: entry.evidence, answer: entry.judgment?.answer });
+}
+
+export function itemOf(entry: Entry, verdict: VerdictRecord | undefined): QueueItem {
+  const { id, evidence, node, judgment, findings } = entry;
+  const [finding] = findings;
+  return {
+    id,
+    evidence,
+    kind: judgment ? 'judged' : 'exact',
+    model: node.label,
+    ...(finding && { rule: finding.rule, severity: finding.severity }),
+    ...(judgment && {
+      family: judgment.question.family.name,
+      answer: judgment.answer,
+      probability: judgment.probability,
+    }),
+    ...(isAdvisory(entry) && { advisory: true }),
+    ...(verdict?.by === 'human' && { ruling: verdict.verdict }),
+  };
+}
+
+function isAdvisory({ judgment }: Entry): boolean {
+  return judgment?.question.family.rules.length === 0;
+}
+
+function inOrderOfReview(a: Entry, b: Entry): number {
+  // Identical requests drift by more than a hundredth, so finer differences are ties.
+  const certainty = ({ judgment }: Entry) =>
+    Math.round((judgment?.probability ?? EXACT_CERTAINTY) * 100);
+  const severity = ({ findings }: Entry) => SEVERITY_ORDER[findings[0]?.severity ?? 'none'];
+  const start = ({ findings }: Entry) => findings[0]?.place.start ?? 0;
+  return (
+    Number(isAdvisory(a)) - Number(isAdvisory(b)) ||
+    certainty(a) - certainty(b) ||
+    severity(a) - severity(b) ||
+    b.reach.models + b.reach.exposures.length - a.reach.models - a.reach.exposures.length ||
+    b.reach.columns - a.reach.columns ||
+    (a.node.label === b.node.label ? start(a) - start(b) : a.node.label < b.node.label ? -1 : 1)
+  );
+}
+
+function reachIn(analysis: Analysis, nodes: readonly Node[]) {
+  const radius = new BlastRadius(analysis, [...new Set(nodes.map(({ id }) => id))]);
+  const ofModel = new Map<string, Reach>();
+  return ({ id }: Node, column?: string): Reach => {
+    if (column !== undefined) return radius.ofColumn({ node: id, relation: id, column });
+    const reach = ofModel.get(id) ?? radius.ofModel(id);
+    ofModel.set(id, reach);
+    return reach;
+  };
+}

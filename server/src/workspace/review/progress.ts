@@ -1,0 +1,58 @@
+import { isDismissed, type QueueItem, type ReviewProgress } from '../../../../shared/src/review';
+import type { Author, VerdictRecord } from '../../store/verdicts';
+import type { Findings } from '../findings';
+import { FAMILIES } from '../judged/families';
+import { agreementOf } from './agreement';
+
+/** Agreement covers every stored verdict, on findings that were fixed since as well. */
+export function progressOf(items: readonly QueueItem[], source: Findings): ReviewProgress {
+  const opinions = lastOpinions(source.verdicts.standing());
+  const needed = source.analysis.project.settings().gating.min_adjudications;
+  const families = FAMILIES.map(({ name, version, summary, rules }) => {
+    const given = opinions.filter((it) => it.family === name && it.version === version);
+    const verdicts = new Set(given.filter(({ by }) => by === 'human').map((it) => it.subject)).size;
+    return {
+      family: name,
+      summary,
+      rules: [...rules],
+      ...tally(items.filter(({ family }) => family === name)),
+      verdicts,
+      needed,
+      earned: verdicts >= needed,
+      agreement: distinct(given.map(({ answeredBy }) => answeredBy)).map((answeredBy) => {
+        const of = agreementAmong(given.filter((it) => it.answeredBy === answeredBy));
+        return { answeredBy, human: of('human'), label: of('label'), agent: of('agent') };
+      }),
+    };
+  });
+  const exactItems = items.filter(({ kind }) => kind === 'exact');
+  const exactVerdicts = opinions.filter(({ family }) => family === undefined);
+  return {
+    ...tally(items),
+    dismissed: items.filter(isDismissed).length,
+    families: families.sort((a, b) => Number(b.rules.length > 0) - Number(a.rules.length > 0)),
+    rules: distinct([...exactItems, ...exactVerdicts].map(({ rule }) => rule)).map((rule) => {
+      const of = agreementAmong(exactVerdicts.filter((it) => it.rule === rule));
+      const counts = tally(exactItems.filter((it) => it.rule === rule));
+      return { rule, ...counts, human: of('human'), agent: of('agent') };
+    }),
+  };
+}
+
+/** A change of mind counts once. A label still counts as a label where a person overruled it. */
+function lastOpinions(standing: readonly VerdictRecord[]): VerdictRecord[] {
+  const key = (it: VerdictRecord) => [it.subject, it.by, it.version, it.answeredBy].join('\n');
+  return [...new Map(standing.toReversed().map((each) => [key(each), each])).values()];
+}
+
+function agreementAmong(verdicts: readonly VerdictRecord[]) {
+  return (author: Author) => agreementOf(verdicts.filter(({ by }) => by === author));
+}
+
+function tally(items: readonly QueueItem[]): { items: number; open: number } {
+  return { items: items.length, open: items.filter(({ ruling }) => !ruling).length };
+}
+
+function distinct(names: readonly (string | undefined)[]): string[] {
+  return [...new Set(names.flatMap((name) => name ?? []))].sort();
+}
