@@ -1,0 +1,124 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Node } from '../project/node';
+import type { Analysis } from '../workspace/analysis';
+import { FAMILIES } from '../workspace/judged/families';
+import type { Family, Posed } from '../workspace/judged/family';
+import { judgedIn, type PosedAsk } from '../workspace/judged/judged';
+import { messageOf } from '../workspace/raised';
+import { JudgeError } from './error';
+import { bodyOf, tokensOf, wireQuestion, type Body } from './protocol';
+import type { Setup } from './setup';
+
+/** The questions of one call. */
+export interface Batch extends PosedAsk {
+  readonly node: Node;
+}
+
+/** What is left to ask. A question that several nodes share is counted, and asked, once. */
+export interface Pending {
+  readonly batches: readonly Batch[];
+  /** Over the token limit even when asked alone. */
+  readonly oversized: readonly Batch[];
+  readonly cached: readonly Posed[];
+  readonly faults: readonly string[];
+}
+
+export interface Scope {
+  readonly analysis: Analysis;
+  readonly nodes: readonly Node[];
+  readonly signal?: AbortSignal | undefined;
+}
+
+export function familiesNamed(names: readonly string[] | undefined): readonly Family[] {
+  const known = FAMILIES.map(({ name }) => name);
+  const unknown = names?.find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    throw new JudgeError(`"${unknown}" is not a family. They are ${known.join(', ')}.`);
+  }
+  return names?.length ? FAMILIES.filter(({ name }) => names.includes(name)) : FAMILIES;
+}
+
+/** Groups the families so that each needs only the answers of earlier groups. */
+export function roundsOf(families: readonly Family[]): Family[][] {
+  const rounds: Family[][] = [];
+  for (const family of families) {
+    const needed = rounds.findLastIndex((round) =>
+      round.some(({ name }) => family.after?.includes(name)),
+    );
+    (rounds[needed + 1] ??= []).push(family);
+  }
+  return rounds;
+}
+
+/** It goes node by node, so that the families share each node's plan. */
+export async function pendingIn(
+  { analysis, nodes, signal }: Scope,
+  families: readonly Family[],
+  setup: Setup,
+): Promise<Pending> {
+  const judged = judgedIn(analysis);
+  const batches: Batch[] = [];
+  const oversized: Batch[] = [];
+  const cached: Posed[] = [];
+  const faults: string[] = [];
+  const seen = new Set<string>();
+  for (const node of nodes) {
+    const steps = analysis.prepare(node.id);
+    do await nextTurn();
+    while (!signal?.aborted && !steps.next().done);
+    if (signal?.aborted) break;
+    for (const ask of families.flatMap((family) => asksOn(node, family))) {
+      const open: Posed[] = [];
+      for (const question of ask.questions) {
+        if (seen.has(question.stateHash)) continue;
+        seen.add(question.stateHash);
+        (judged.isAnswered(question, setup.model) ? cached : open).push(question);
+      }
+      for (const batch of packed({ ...ask, node, questions: open }, setup)) {
+        const fits = tokensOf(bodyFor(batch, setup.model)) <= setup.limits.maxTokens;
+        (fits ? batches : oversized).push(batch);
+      }
+    }
+  }
+  // If the cap ends the run, the money has gone on what findings rest on.
+  const isIdle = ({ family }: Batch) => Number(!isRestedOn(family));
+  return { batches: batches.sort((a, b) => isIdle(a) - isIdle(b)), oversized, cached, faults };
+
+  function asksOn(node: Node, family: Family): readonly PosedAsk[] {
+    try {
+      return judged.asks(node, family);
+    } catch (error) {
+      faults.push(`${family.name} on ${node.label}: internal error: ${messageOf(error)}`);
+      return [];
+    }
+  }
+}
+
+/** Whether a finding rests on the family, or on one that needs its answers. */
+export function isRestedOn({ name, rules }: Family): boolean {
+  return rules.length > 0 || FAMILIES.some((it) => it.after?.includes(name) && isRestedOn(it));
+}
+
+export function bodyFor({ family, state, questions }: PosedAsk, model: string): Body {
+  const instructions = questions.map((question) => question.instructions);
+  return bodyOf(model, family, state, instructions);
+}
+
+/** What a question's id and punctuation add to a body. */
+const TOKENS_PER_ID = 2;
+
+/** Some servers count every question toward the limit, and not only the longest. */
+function packed(whole: Batch, { model, limits }: Setup): Batch[] {
+  if (whole.questions.length === 0) return [];
+  const room = limits.maxTokens - tokensOf(bodyFor({ ...whole, questions: [] }, model));
+  const groups: { questions: Posed[]; tokens: number }[] = [];
+  for (const question of whole.questions) {
+    const tokens = tokensOf(wireQuestion(whole.family, question.instructions)) + TOKENS_PER_ID;
+    const last = groups.at(-1);
+    if (last && last.questions.length < limits.maxQuestions && last.tokens + tokens <= room) {
+      last.questions.push(question);
+      last.tokens += tokens;
+    } else groups.push({ questions: [question], tokens });
+  }
+  return groups.map(({ questions }) => ({ ...whole, questions }));
+}
