@@ -7,6 +7,16 @@ export const STORE_FOLDER = '.grainline';
 
 const LOG_EXTENSION = '.jsonl';
 
+/** Branches that each start the store add these alike, so their text must never vary. */
+const GIT_FILES = {
+  // After a squash merge, git sees a file that has grown since as added on both sides.
+  '.gitattributes': `*${LOG_EXTENSION} merge=union\n`,
+  '.gitignore': '/cache/\n',
+};
+
+/** The disk refused a record. Nothing that was stored before is harmed. */
+export class StoreError extends Error {}
+
 /** Whether a file in one of the store's folders holds records. */
 export function isLogFile(name: string): boolean {
   return name.endsWith(LOG_EXTENSION) && !name.startsWith('.');
@@ -30,7 +40,7 @@ export function createAppender(folder: string): (record: object) => string {
       if (!current) flushFolder(folder);
     } catch (cause) {
       const reason = cause instanceof Error ? cause.message : String(cause);
-      throw new Error(`Cannot write to ${folder}: ${reason}`, { cause });
+      throw new StoreError(`Cannot write to ${folder}: ${reason}`, { cause });
     }
     last = { file, size: (current?.size ?? 0) + line.length };
     return file;
@@ -53,10 +63,13 @@ function sizeOf(file: string): number | undefined {
 
 function prepare(folder: string): void {
   fs.mkdirSync(folder, { recursive: true });
-  // After a squash merge, git sees a file that has grown since as added on both sides.
-  const attributes = path.join(folder, '..', '.gitattributes');
-  if (!fs.lstatSync(attributes, { throwIfNoEntry: false })) {
-    fs.writeFileSync(attributes, `*${LOG_EXTENSION} merge=union\n`);
+  for (const [name, text] of Object.entries(GIT_FILES)) {
+    try {
+      fs.writeFileSync(path.join(folder, '..', name), text, { flag: 'wx' });
+    } catch (error) {
+      // It is the user's now, or another writer has just made it.
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    }
   }
 }
 
