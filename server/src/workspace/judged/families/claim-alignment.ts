@@ -1,0 +1,75 @@
+import { quoted } from '../../../facts/evidence';
+import { aboutOf, claimsOf, SENTENCE_KIND } from '../claims/claims';
+import { ABOUT_GAPS, Evidence } from '../claims/evidence';
+import { columnsNamed } from '../claims/mentions';
+import { ClaimsError, claimsFaults } from '../claims/save';
+import type { Family } from '../family';
+import { readingOf } from '../reading';
+
+export const claimAlignment: Family = {
+  name: 'claim_alignment',
+  version: 1,
+  summary: 'Whether the SQL of the columns that a claim names bears the claim out.',
+  type: 'choice',
+  options: {
+    supports: 'The code shown does what the claim says.',
+    contradicts:
+      'The code shown and the claim cannot both be right: it uses another formula, value or threshold, keeps rows said to be left out, drops rows said to be kept, has another grain, or makes NULL where none is promised.',
+    says_nothing:
+      'The code shown does not settle it: the claim is about the data, the business or another table, or the value is only copied from elsewhere.',
+  },
+  rules: ['code_contradicts_claim'],
+  after: [SENTENCE_KIND],
+  *ask(node, context) {
+    const claims = claimsOf(node, context);
+    const reading = claims.length > 0 ? readingOf(node, context.analysis) : undefined;
+    if (!reading) return;
+    const evidence = new Evidence(reading);
+    for (const claim of claims) {
+      const { text, column, at, related } = claim;
+      // Without the column that it describes, other columns are no evidence.
+      if (column !== undefined && !evidence.output(column)) continue;
+      const columns = columnsNamed(text, column, evidence);
+      if (columns.length === 0) continue;
+      const state = {
+        claim: text,
+        ...(column !== undefined && { said_of_column: column.toLowerCase() }),
+        code: evidence.ofColumns(columns),
+      };
+      const question = {
+        about: aboutOf(claim),
+        instructions: `\`claim\` was written about a table that SQL builds. \`code\` gives the columns that it names, and the steps that decide which rows there are. ${ABOUT_GAPS} How does the code bear on the claim?`,
+        title: `Does the SQL of ${quoted(node.label)} bear out “${text}”?`,
+        column: column ?? (columns.length === 1 ? columns[0]?.name : undefined),
+        at,
+        related: [
+          ...columns.map((each) => ({
+            at: reading.placeOf(each),
+            message: `${quoted(each.name)} is ${quoted(reading.sql.definition(each))}.`,
+          })),
+          ...related,
+        ],
+      };
+      yield { state, questions: [question] };
+    }
+  },
+  *raise(node, judgments) {
+    for (const judgment of judgments) {
+      if (judgment.answer !== 'contradicts') continue;
+      const { at, about, related = [] } = judgment.question;
+      yield {
+        rule: 'code_contradicts_claim',
+        at,
+        about,
+        message: `The SQL of ${quoted(node.label)} seems to contradict “${about.at(-1) ?? ''}”`,
+        related,
+        judgment,
+        probability: judgment.probability,
+      };
+    }
+  },
+  afterRun({ analysis }) {
+    const faults = claimsFaults(analysis);
+    if (faults.length > 0) throw new ClaimsError(analysis, faults);
+  },
+};
