@@ -63,6 +63,16 @@ export interface ReportFinding {
     readonly message: string;
   }[];
   readonly suppressedBy?: { readonly kind: string; readonly reason?: string | undefined };
+  /** If it rests on a judging model's answer. */
+  readonly judged?: {
+    readonly family: string;
+    readonly probability: number;
+    readonly answer: string;
+    /** Only `fail` counts toward the exit code. */
+    readonly action: 'queue' | 'fail';
+    /** The settings ask for `fail`, but the family has too few human verdicts. */
+    readonly held?: { readonly verdicts: number; readonly needed: number };
+  };
 }
 
 export interface InventoryReport {
@@ -91,6 +101,18 @@ export interface InventoryModel {
   readonly passesOn: readonly string[];
   readonly edges: readonly InventoryEdge[];
   readonly reach: Reach;
+  /** What a judging model holds to be so. Absent if there is nothing. No other field rests on it. */
+  readonly judged?: readonly InventoryJudgedFact[];
+}
+
+export interface InventoryJudgedFact extends Partial<ReportPlace> {
+  readonly kind: 'grain' | 'role' | 'null_meaning' | 'predicate_intent' | 'edge_grain';
+  readonly family: string;
+  /** The grain's columns; otherwise the one column, condition or parent that it is about. */
+  readonly about: readonly string[];
+  /** The family's option. For the grain, `true`. */
+  readonly answer: string;
+  readonly probability: number;
 }
 
 export interface InventoryKey {

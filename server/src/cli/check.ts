@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { BaselineError, openBaseline, type Baseline } from '../workspace/baseline';
+import { canFail } from '../workspace/findings';
 import { reading } from './command';
 import { EXIT, Refusal } from './exit';
 import { githubReport } from './github';
@@ -53,7 +54,7 @@ function runCheck(dir: string | undefined, flags: CheckFlags): void {
   else print(textReport(checked, flags));
   const gate: readonly string[] =
     GATES[flags.fail ? (flags.failOn ?? checked.analysis.project.settings().fail_on) : 'never'];
-  if (checked.findings.some(({ severity }) => gate.includes(severity)))
+  if (checked.findings.some((finding) => canFail(finding) && gate.includes(finding.severity)))
     process.exitCode = EXIT.gated;
   const { read, models } = checked.coverage;
   if (flags.minCoverage !== undefined && read * 100 < flags.minCoverage * models) {

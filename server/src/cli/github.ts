@@ -4,7 +4,7 @@ import { reportPlace } from '../workspace/inventory';
 import { checkoutPaths } from './checkout';
 import type { Checked } from './report';
 import { printable } from './terminal';
-import { coverageText, tallyText } from './text-report';
+import { coverageText, heldLines, tallyText } from './text-report';
 
 const COMMANDS: Readonly<Record<Severity, string>> = {
   error: 'error',
@@ -37,6 +37,7 @@ export function githubReport(checked: Checked): string[] {
       const title = status === 'unread' ? 'Not read by Grainline' : 'Read in part by Grainline';
       return command('notice', { ...placed(file, span), title }, reason);
     }),
+    ...heldLines(checked),
     `${tallyText(checked)} ${coverageText(checked)}`,
   ];
 }

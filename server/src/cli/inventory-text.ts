@@ -1,5 +1,12 @@
-import type { InventoryColumn, InventoryModel, Reach } from '../../../shared/src/report';
+import type {
+  InventoryColumn,
+  InventoryJudgedFact,
+  InventoryModel,
+  Reach,
+} from '../../../shared/src/report';
 import { grainText } from '../contracts/changes';
+import { quoted } from '../facts/evidence';
+import { judgedMark } from '../workspace/judged/facts';
 import {
   differingSqlKeys,
   dotted,
@@ -59,24 +66,50 @@ function factRows(model: InventoryModel): string[][] {
     .map((key) => highlighted(grainText(key)));
   const rows = (heading: string, lines: readonly string[]) =>
     lines.map((line, index) => [index === 0 ? colour.dim(heading) : '', line]);
+  const judged = (kind: InventoryJudgedFact['kind'], lead: (about: string) => string) =>
+    judgedOf(model, kind).map(
+      (fact) => `${highlighted(lead(quoted(fact.about.join())))}: ${judgedText(fact)}`,
+    );
+  for (const { about, probability } of judgedOf(model, 'grain')) {
+    const text = highlighted(grainText({ columns: about, ignoresNulls: false }));
+    grain.push(`${text} ${colour.dim(`(${judgedMark(probability)})`)}`);
+  }
   const gap = reason === undefined ? [] : [colour.yellow(printable(reason))];
   return [
     ...rows(status === 'unread' ? 'Unread' : 'Partial', gap),
     ...rows('Grain', grain.length > 0 ? grain : ['not known']),
     ...rows('SQL alone', own?.length === 0 ? ['proves no grain'] : (own ?? [])),
+    ...rows(
+      'Filters',
+      judged('predicate_intent', (condition) => condition),
+    ),
+    ...rows(
+      'Rows',
+      judged('edge_grain', (parent) => `next to ${parent}`),
+    ),
     ...rows('Reach', [reachText(reach)]),
   ];
 }
 
-function columnsText({ columns, columnsComplete, passesOn }: InventoryModel): string[] {
+function judgedOf({ judged = [] }: InventoryModel, kind: InventoryJudgedFact['kind']) {
+  return judged.filter((fact) => fact.kind === kind);
+}
+
+function judgedText({ answer, probability }: InventoryJudgedFact): string {
+  return `${answer.replaceAll('_', ' ')} ${colour.dim(`(${judgedMark(probability)})`)}`;
+}
+
+function columnsText(model: InventoryModel): string[] {
+  const { columns, columnsComplete, passesOn } = model;
   const from = passesOn.length > 0 ? ` of ${printable(passesOn.join(', '))}` : '';
   const open = columnsComplete ? [] : [colour.dim(`  … and any other columns${from}`)];
   if (columns.length === 0) return passesOn.length > 0 ? open : [];
   const heading = ['Column', 'Type', 'Provenance', 'NULL', 'Reach', 'Made from'];
-  return [...table([heading.map(colour.dim), ...columns.flatMap(columnRows)]), ...open];
+  const rows = columns.flatMap((column) => columnRows(column, model));
+  return [...table([heading.map(colour.dim), ...rows]), ...open];
 }
 
-function columnRows(column: InventoryColumn): string[][] {
+function columnRows(column: InventoryColumn, model: InventoryModel): string[][] {
   const { name, type, nullable, nullCause, change, sources, reach } = column;
   const paint = { never: colour.green, maybe: colour.yellow, unknown: colour.dim }[nullable];
   const from = shortList(sources.map(dotted), MAX_SOURCES);
@@ -89,9 +122,18 @@ function columnRows(column: InventoryColumn): string[][] {
     shortReach(reach),
   ];
   const cause = nullCause && `${colour.yellow('NULL')} because of ${highlighted(nullCause)}`;
+  const judged = (kind: InventoryJudgedFact['kind'], lead: string) =>
+    judgedOf(model, kind)
+      .filter(({ about }) => about[0]?.toLowerCase() === name.toLowerCase())
+      .map((fact) => `${colour.dim(lead)} ${judgedText(fact)}`);
+  const notes = [
+    ...(cause ? [cause] : []),
+    ...judged('null_meaning', 'NULL:'),
+    ...judged('role', 'role:'),
+  ];
   return [
     [...cells, [by, from].filter(Boolean).join(colour.dim(' ← '))],
-    ...(cause ? [[...cells.map(() => ''), cause]] : []),
+    ...notes.map((note) => [...cells.map(() => ''), note]),
   ];
 }
 

@@ -43,6 +43,12 @@ function contractOf(model: InventoryModel) {
       name: edge.relation,
       ...Object.fromEntries(usesOf(edge).map(([use, names]) => [use.replace(' ', '_'), names])),
     })),
+    judged: model.judged?.map(({ kind, about, answer, probability }) => ({
+      kind,
+      about,
+      answer: kind === 'grain' ? undefined : answer,
+      probability: Number(probability.toFixed(2)),
+    })),
   };
 }
 

@@ -14,6 +14,7 @@ import { Publication } from '../workspace/contract-checks/publication';
 import { gapOfFault, type Coverage } from '../workspace/coverage';
 import { Findings, type Finding } from '../workspace/findings';
 import { relativePath, reportPlace } from '../workspace/inventory';
+import { judgedIn } from '../workspace/judged/judged';
 import { newFindings } from '../workspace/new-findings';
 import { checkWholeProject } from '../workspace/project-checks';
 import { requireCoverage, type Opened } from './open';
@@ -44,6 +45,7 @@ export function checkProject(opened: Opened, baseline?: Baseline): Checked {
   const faults = [
     ...analysis.project.faults(),
     ...source.verdicts.faults(),
+    ...judgedIn(analysis).faults(),
     ...Publication.of(analysis).dataContracts().faults,
   ];
   return {
@@ -84,6 +86,7 @@ export function jsonReport(checked: Checked): CheckReport {
     message,
     related,
     suppressedBy,
+    judged,
   }: Finding): ReportFinding => ({
     id,
     rule,
@@ -93,6 +96,7 @@ export function jsonReport(checked: Checked): CheckReport {
     message,
     related: related.map((each) => ({ ...located(each.place), message: each.message })),
     ...(suppressedBy && { suppressedBy }),
+    ...(judged && { judged }),
   });
   const { gaps, ...counts } = coverage;
   return {

@@ -29,7 +29,7 @@ export function sarifReport(checked: Checked): Log {
     return { physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region } };
   };
   const resultOf = (finding: Finding): Result => {
-    const { id, rule, severity, node, place, message, related, suppressedBy } = finding;
+    const { id, rule, severity, node, place, message, related, suppressedBy, judged } = finding;
     return {
       ruleId: rule,
       ruleIndex: RULE_TEXTS.findIndex(({ name }) => name === rule),
@@ -42,6 +42,7 @@ export function sarifReport(checked: Checked): Log {
         message: messageOf(each.message),
       })),
       ...(baseline && { baselineState: 'new' }),
+      ...(judged && { properties: { judged } }),
       partialFingerprints: { 'grainline/v1': id },
       suppressions: suppressedBy
         ? [

@@ -32,6 +32,7 @@ export function textReport(checked: Checked, { listChecks = false } = {}): strin
     ...findings.flatMap((finding) => [...findingText(analysis, finding), '']),
     ...(gaps.length > 0 ? [...gaps, ''] : []),
     ...(listChecks ? checksTable(checked) : checksLine(checked)),
+    ...heldLines(checked).map(colour.yellow),
     `${tallyText(checked)} ${coverageText(checked)}`,
   ];
 }
@@ -50,6 +51,20 @@ function checksLine({ checks = [] }: Checked): string[] {
   const names = checks.filter(({ status }) => status === 'not_run').map(({ name }) => name);
   if (names.length === 0) return [];
   return [colour.dim(`Not run: ${printable(names.join(', '))}. --list-checks says why.`)];
+}
+
+/** One line for each family whose findings the settings would fail, had it earned the gate. */
+export function heldLines({ findings }: Pick<Checked, 'findings'>): string[] {
+  const held = new Map(
+    findings.flatMap(({ judged }) => (judged?.held ? [[judged.family, judged.held] as const] : [])),
+  );
+  return [...held].map(([family, { verdicts, needed }]) => {
+    const count = findings.filter(({ judged }) => judged?.held && judged.family === family).length;
+    return (
+      `fail acts as queue for ${counted(count, 'judged finding')}: ${family} has ${verdicts} of ` +
+      `the ${needed} human verdicts that it needs. Give them with \`grainline review\`.`
+    );
+  });
 }
 
 export function findingText(

@@ -17,6 +17,9 @@ export interface Change {
   readonly renamedTo?: string | undefined;
   /** The members that a closed value set gained. */
   readonly gained?: readonly string[] | undefined;
+  /** If it rests on judgments. It may fail a build only once its family has `earned` the gate. */
+  readonly judged?:
+    { readonly family: string; readonly probability: number; readonly earned: boolean } | undefined;
 }
 
 export type ChangeKind =

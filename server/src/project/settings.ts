@@ -110,7 +110,7 @@ export const settingsSchema = z.strictObject({
         .int()
         .nonnegative()
         .default(20)
-        .describe('How many verdicts a judged rule needs before it may fail a check.'),
+        .describe('How many human verdicts a family needs before its rules may fail a check.'),
     })
     .prefault({})
     .describe('When a judged rule has earned the gate.'),

@@ -11,6 +11,7 @@ import { EXPRESSION_RULES } from './expressions/theme';
 import { FANOUT_RULES } from './fanout/theme';
 import { GRAIN_RULES } from './grain/theme';
 import { JOIN_RULES } from './joins/theme';
+import { JUDGED_RULES } from './judged/theme';
 import { REPRODUCIBILITY_RULES } from './reproducibility/theme';
 import { NULL_RULES } from './nulls/theme';
 import type { Rule, RuleText } from './rule';
@@ -43,6 +44,7 @@ export const DOCUMENTED_THEMES: Readonly<Record<string, readonly RuleText[]>> = 
     selectStarPastStaging,
     migrationBreaksReader,
   ],
+  Judged: JUDGED_RULES,
   Suppressions: SUPPRESSION_RULES,
 };
 

@@ -6,6 +6,7 @@ import type { Analysis } from './analysis';
 import { Causes } from './comparison/causes';
 import { consumersOf, elseReaders } from './comparison/consumers';
 import { Edits, without } from './comparison/edits';
+import { JudgedChanges } from './comparison/judged-changes';
 import type { ModelChange } from './comparison/model-change';
 import { gapOfFault, type CoverageGap } from './coverage';
 import { hasSql } from './model';
@@ -31,6 +32,7 @@ export class Comparison {
   private readonly edits: Edits;
   private readonly causes: Causes;
   private readonly outcomes = new Map<NodeId, Outcome>();
+  private readonly traces = new WeakMap<ModelChange, TracedChange>();
   private reach: ReadonlySet<NodeId> | undefined;
 
   constructor(
@@ -69,18 +71,44 @@ export class Comparison {
     }
   }
 
-  /** One node's changes. A node that is unread on either side has none. */
+  /** One node's exact changes, which rules may rest on. A node that is unread on either side has none. */
   of(id: NodeId): readonly ModelChange[] {
     Array.from(this.prepare(id));
     return isReported(this.nodeOf(id)) ? this.known(id).changes : [];
   }
 
-  /** The changes of the given nodes (default: every suspect), and those that cannot be compared. */
+  /**
+   * The changes of the given nodes (default: every suspect) with what judged facts add to them,
+   * and the nodes that cannot be compared.
+   */
   all(ids: readonly NodeId[] = this.suspects()): { changes: ModelChange[]; gaps: CoverageGap[] } {
-    const changes = ids.flatMap((id) => this.of(id));
+    const changes = this.withJudgments(ids);
     const faults = this.edits.files().size === 0 ? [] : this.present.project.faults();
     const broken = faults.filter(({ file }) => this.edits.files().has(file)).map(gapOfFault);
     return { changes, gaps: [...ids.flatMap((id) => this.gapOf(id) ?? []), ...broken] };
+  }
+
+  private withJudgments(ids: readonly NodeId[]): ModelChange[] {
+    const judged = new JudgedChanges(this.present, this.baseline);
+    const shown = new Map<ModelChange, ModelChange>();
+    const remarked = (change: ModelChange): ModelChange => {
+      const known = shown.get(change);
+      if (known) return known;
+      const traced = this.traces.get(change);
+      const remark = traced ? judged.remarkOn(change.node, traced) : '';
+      const follows = change.follows && remarked(change.follows);
+      const isSame = remark === '' && follows === change.follows;
+      const result = isSame ? change : { ...change, message: change.message + remark, follows };
+      shown.set(change, result);
+      return result;
+    };
+    return ids.flatMap((id) => {
+      const exact = this.of(id).map(remarked);
+      const [node, old] = [this.present.project.node(id), this.edits.earlier(id)];
+      if (!node || !old || this.known(id) === UNTOUCHED) return exact;
+      const more = judged.between(old, node).map((each) => remarked(this.traced(node, each)));
+      return [...exact, ...more].sort(byLevel);
+    });
   }
 
   private reached(): ReadonlySet<NodeId> {
@@ -165,7 +193,7 @@ export class Comparison {
     const members = [...new Set(readers.flatMap((each) => each.members))];
     const names = listed(readers.map(({ reader }) => reader.label));
     const sent = readers.length > 0 ? ` A CASE in ${names} sends ${listed(members)} to ELSE.` : '';
-    return {
+    const change: ModelChange = {
       kind,
       level: sent ? 'major' : traced.level,
       column,
@@ -174,10 +202,13 @@ export class Comparison {
       after,
       renamedTo,
       gained: traced.gained,
+      ...(traced.judged && { judged: traced.judged }),
       node,
       ...this.causes.of(node, traced),
       consumers: consumersOf(node, traced, this.edits),
     };
+    this.traces.set(change, traced);
+    return change;
   }
 
   private presence(node: Node, isNew: boolean): ModelChange {

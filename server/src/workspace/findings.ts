@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Site } from '../facts/evidence';
 import type { Node, NodeId } from '../project/node';
 import { settingsNames } from '../project/node-settings';
@@ -11,11 +10,17 @@ import type { VerdictRecord } from '../store/verdicts';
 import type { Place } from '../text/span';
 import type { Analysis } from './analysis';
 import { nodeFaults, wholeProjectFaults } from './contract-checks/faults';
+import { actingOn, type Acting } from './judged/acting';
+import { judgedMark } from './judged/facts';
+import { gateOf } from './judged/gate';
+import { judgedIn } from './judged/judged';
+import { judgedRaises } from './judged/raising';
 import type { Step } from './memo';
 import { checkMigrations } from './migrations/check';
 import type { Raised } from './raised';
+import { shortHash } from './short-hash';
 import { staleSuppressions, type Audit } from './stale-suppressions';
-import { Verdicts } from './verdicts';
+import type { Verdicts } from './verdicts';
 import { hasExpired } from './waivers';
 
 export interface Finding {
@@ -35,6 +40,20 @@ export interface Finding {
   readonly fixes?: Raised['fixes'];
   readonly verdict?: VerdictRecord | undefined;
   readonly suppressedBy?: Suppression | undefined;
+  /** If it rests on a judgment. Its id and evidence are then that judgment's subject and state. */
+  readonly judged?: JudgedBasis | undefined;
+}
+
+export interface JudgedBasis extends Omit<Acting, 'severity'> {
+  readonly family: string;
+  readonly probability: number;
+  /** The option that the judging model chose. */
+  readonly answer: string;
+}
+
+/** Whether its severity counts toward an exit code. A judged finding must earn that. */
+export function canFail({ judged }: Finding): boolean {
+  return !judged || judged.action === 'fail';
 }
 
 export interface Suppression {
@@ -53,7 +72,7 @@ export class Findings {
 
   constructor(readonly analysis: Analysis) {
     const { host, project } = analysis;
-    this.verdicts = new Verdicts(project.root, host);
+    this.verdicts = judgedIn(analysis).verdicts;
     this.selected = host.memo((selector: string) => {
       const picked = project.select(selector);
       return 'nodes' in picked ? picked.nodes : new Set<NodeId>();
@@ -82,8 +101,10 @@ export class Findings {
     };
     this.of = host.memo((id) => {
       const node = project.node(id);
-      const stale = node ? this.settle(node, staleSuppressions(node, audit)) : [];
-      return stale.length === 0 ? found(id) : [...found(id), ...stale].sort(byPlace);
+      const more = node
+        ? [...this.settle(node, staleSuppressions(node, audit)), ...this.judgedOn(node)]
+        : [];
+      return more.length === 0 ? found(id) : [...found(id), ...more].sort(byPlace);
     });
   }
 
@@ -99,10 +120,9 @@ export class Findings {
 
   /** Turns what was raised about a node into findings, in the order of their places. */
   settle(node: Node, raised: readonly Raised[]): Finding[] {
-    const locate = (at: Place | Site) => ('kind' in at ? this.analysis.locate(at) : at);
     const located = raised
       .flatMap((each) => {
-        const place = locate(each.at);
+        const place = this.locate(each.at);
         const severity = this.severityOf(each, node);
         return place && severity !== 'off' ? [{ ...each, place, severity }] : [];
       })
@@ -111,11 +131,8 @@ export class Findings {
     return located.map(({ rule, severity, place, message, about, ...rest }): Finding => {
       const identity = [rule, node.label, ...about].join('\n').toLowerCase();
       seen.set(identity, (seen.get(identity) ?? 0) + 1);
-      const [id, evidence] = [hash(`${identity}\n${seen.get(identity) ?? 0}`), hash(rest.evidence)];
-      const related = rest.related.flatMap((each) => {
-        const at = locate(each.at);
-        return at ? [{ place: at, message: each.message }] : [];
-      });
+      const id = shortHash(`${identity}\n${seen.get(identity) ?? 0}`);
+      const [evidence, related] = [shortHash(rest.evidence), this.located(rest.related)];
       const verdict = this.verdicts.on({ id, evidence });
       const finding = { id, rule, severity, node, place, message, related, evidence, verdict };
       return { ...finding, about, fixes: rest.fixes, suppressedBy: this.suppressionOf(finding) };
@@ -124,7 +141,7 @@ export class Findings {
 
   /** A finding that was raised earlier, under the verdict that is now in force. */
   rejudged(finding: Finding): Finding {
-    const verdict = this.verdicts.on(finding);
+    const verdict = this.verdicts.on({ ...finding, answer: finding.judged?.answer });
     const silenced = finding.suppressedBy?.kind === 'verdict' ? undefined : finding.suppressedBy;
     return { ...finding, verdict, suppressedBy: silenced ?? dismissalBy(verdict) };
   }
@@ -136,13 +153,52 @@ export class Findings {
     return digest?.summary ? digest.directives : this.fileDirectives(place.file);
   }
 
+  private judgedOn(node: Node): Finding[] {
+    const { analysis } = this;
+    return judgedRaises(node, analysis).flatMap((raised): Finding[] => {
+      const { rule, about, fixes, probability, judgment } = raised;
+      const { family, subject: id, stateHash: evidence } = judgment.question;
+      const setting = this.settingFor(rule, node) ?? {};
+      const acting = actingOn(probability, setting, () => gateOf(analysis, family));
+      const place = this.locate(raised.at);
+      if (!acting || !place) return [];
+      const { severity, ...action } = acting;
+      const { answer } = judgment;
+      const finding = {
+        ...{ id, rule, severity, node, place, about, evidence, fixes },
+        message: `${raised.message} (${judgedMark(probability)})`,
+        related: this.located(raised.related),
+        verdict: this.verdicts.on({ id, evidence, answer }),
+        judged: { family: family.name, probability, answer, ...action },
+      };
+      return [{ ...finding, suppressedBy: this.suppressionOf(finding) }];
+    });
+  }
+
+  private locate(at: Place | Site): Place | undefined {
+    return 'kind' in at ? this.analysis.locate(at) : at;
+  }
+
+  private located(related: Raised['related']): Finding['related'] {
+    return related.flatMap(({ at, message }) => {
+      const place = this.locate(at);
+      return place ? [{ place, message }] : [];
+    });
+  }
+
+  /** A rule's entry in `grainline.yml`, if its selector takes in the node. */
+  private settingFor(rule: string, node: Node) {
+    const setting = this.analysis.project.settings().rules[rule];
+    const applies = setting?.select === undefined || this.selected(setting.select).has(node.id);
+    return applies ? setting : undefined;
+  }
+
   private severityOf(
     { rule, severity }: Pick<Raised, 'rule' | 'severity'>,
     node: Node,
   ): Severity | 'off' {
-    const setting = this.analysis.project.settings().rules[rule];
-    const applies = setting?.select === undefined || this.selected(setting.select).has(node.id);
-    if (setting?.severity !== undefined && applies) return setting.severity;
+    const setting = this.settingFor(rule, node);
+    if (setting?.severity !== undefined) return setting.severity;
     return RULES.find(({ name }) => name === rule)?.severity === 'off' ? 'off' : severity;
   }
 
@@ -182,10 +238,6 @@ function directivesInText(text: string, comments: RegExp): Directive[] {
   return [...text.matchAll(comments)].flatMap(
     (comment) => directiveIn(comment[0], comment.index) ?? [],
   );
-}
-
-function hash(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 12);
 }
 
 function dismissalBy(verdict: VerdictRecord | undefined): Suppression | undefined {

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type {
   InventoryColumn,
   InventoryDomain,
+  InventoryJudgedFact,
   InventoryModel,
   ReportColumn,
   ReportPlace,
@@ -16,6 +17,7 @@ import type { Node } from '../project/node';
 import type { Place } from '../text/span';
 import type { Analysis } from './analysis';
 import { descriptionOf } from './descriptions';
+import { judgedFactsOf } from './judged/facts';
 import type { ColumnName } from './lineage';
 import { BlastRadius } from './reach';
 
@@ -75,6 +77,12 @@ export function inventoryOf(
     };
   }
 
+  const judged = judgedFactsOf(analysis, node).map(
+    ({ kind, family, about, answer, probability, place }): InventoryJudgedFact => ({
+      ...{ kind, family, about, answer, probability },
+      ...(located && place && reportPlace(analysis, place)),
+    }),
+  );
   return {
     name: node.name,
     label: node.label,
@@ -104,6 +112,7 @@ export function inventoryOf(
       shapesRows,
     })),
     reach: radius.ofModel(node.id),
+    ...(judged.length > 0 && { judged }),
   };
 }
 

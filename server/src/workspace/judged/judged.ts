@@ -1,6 +1,7 @@
 import type { Fault, Node, NodeId } from '../../project/node';
 import type { JudgmentRecord, NewJudgment } from '../../store/judgments';
 import type { Analysis } from '../analysis';
+import { Verdicts } from '../verdicts';
 import { FAMILIES } from './families';
 import type { Family, FamilyContext, Judgment, Posed } from './family';
 import { pose, type PosedAsk } from './pose';
@@ -19,33 +20,58 @@ export interface Judged {
   /** Returns once they are on disk and in force. */
   record(judgments: readonly NewJudgment[]): void;
   faults(): Fault[];
-  /** What a family is given to ask and to raise with. */
+  /** What a family asks with. */
   readonly context: FamilyContext;
-  /** Another state of the same project, such as a baseline, under this one's stored answers. */
+  /** What facts and findings rest on: the same, less the answers that a person disagreed with. */
+  readonly trusted: FamilyContext;
+  readonly verdicts: Verdicts;
+  /** Some stored answer to the question that has this hash, whether or not it is still asked. */
+  answerTo(stateHash: string): JudgmentRecord | undefined;
+  /**
+   * Another state of the same project, such as a baseline, under this one's stored answers. Its
+   * steps do not hear of new answers, so it is not for a family that goes `after` another.
+   */
   over(other: Analysis): Judged;
 }
 
 const opened = new WeakMap<Analysis, Judged>();
 
 export function judgedIn(analysis: Analysis): Judged {
+  const { project, host } = analysis;
   const judged =
     opened.get(analysis) ??
-    new ProjectJudgments(analysis, new StoredJudgments(analysis.project.root, analysis.host));
+    new ProjectJudgments(
+      analysis,
+      new StoredJudgments(project.root, host),
+      new Verdicts(project.root, host),
+    );
   opened.set(analysis, judged);
   return judged;
 }
 
 class ProjectJudgments implements Judged {
   readonly context: FamilyContext;
+  readonly trusted: FamilyContext;
+  private readonly others = new WeakMap<Analysis, Judged>();
   private readonly asking = new Map<Family, (id: NodeId) => readonly PosedAsk[]>();
 
   constructor(
     private readonly analysis: Analysis,
     private readonly stored: StoredJudgments,
+    readonly verdicts: Verdicts,
   ) {
     this.context = {
       analysis,
       judgments: (node, family) => this.of(node, family).filter(({ stale }) => !stale),
+    };
+    const isDisputed = ({ question, answer }: Judgment) => {
+      const verdict = verdicts.on({ id: question.subject, evidence: question.stateHash, answer });
+      return verdict?.by === 'human' && verdict.verdict === 'disagree';
+    };
+    this.trusted = {
+      analysis,
+      judgments: (node, family) =>
+        this.context.judgments(node, family).filter((each) => !isDisputed(each)),
     };
   }
 
@@ -71,6 +97,10 @@ class ProjectJudgments implements Judged {
       .flatMap(({ questions }) => questions.flatMap((each) => this.judgmentOn(each) ?? []));
   }
 
+  answerTo(stateHash: string): JudgmentRecord | undefined {
+    return this.stored.all().byState.get(stateHash)?.[0];
+  }
+
   record(judgments: readonly NewJudgment[]): void {
     this.stored.record(judgments);
   }
@@ -80,7 +110,10 @@ class ProjectJudgments implements Judged {
   }
 
   over(other: Analysis): Judged {
-    return new ProjectJudgments(other, this.stored);
+    const judged =
+      this.others.get(other) ?? new ProjectJudgments(other, this.stored, this.verdicts);
+    this.others.set(other, judged);
+    return judged;
   }
 
   private answersTo(question: Posed): JudgmentRecord[] {

@@ -58,11 +58,7 @@ export class PlainSql {
 
   /** The tables that a relation reads, in the order of their names. */
   tablesOf(relation: Relation): string[] {
-    const reached = new Set([relation]);
-    for (const each of reached)
-      for (const input of each.kind === 'cte' ? [each.cte.body] : inputsOf(each))
-        reached.add(input);
-    const names = [...reached].flatMap((each) =>
+    const names = flowInto(relation).flatMap((each) =>
       each.kind === 'scan' || each.kind === 'expand' ? [each.name.toLowerCase()] : [],
     );
     return [...new Set(names)].sort();
@@ -107,7 +103,7 @@ export class PlainSql {
     return [...shown, ...(parts.length > MAX_LISTED ? ['…'] : [])].join(', ');
   }
 
-  private operand(part: Expression): string {
+  operand(part: Expression): string {
     return isLoose(part) ? `(${this.expression(part)})` : this.expression(part);
   }
 
@@ -183,6 +179,14 @@ export class PlainSql {
       .filter(Boolean)
       .join(' ');
   }
+}
+
+/** The operators whose rows flow into a relation, itself included. Subqueries only give values. */
+export function flowInto(relation: Relation): Relation[] {
+  const reached = new Set([relation]);
+  for (const each of reached)
+    for (const input of each.kind === 'cte' ? [each.cte.body] : inputsOf(each)) reached.add(input);
+  return [...reached];
 }
 
 /** A column's name, in the one case that an unquoted name has. */

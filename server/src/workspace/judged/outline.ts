@@ -1,0 +1,85 @@
+import type { SummaryColumn } from '../../facts/facts';
+import { keysOfSummary } from '../../facts/keys';
+import type { Join } from '../../plan/plan';
+import { conjunctsOf } from '../../plan/walk';
+import type { Analysis } from '../analysis';
+import { clipped, flowInto, nameOf } from './plain-sql';
+import type { Reading } from './reading';
+
+/** More joins or groupings than this would bury the question. */
+const MAX_STEPS = 12;
+
+export function joinText(join: Join, { sql }: Pick<Reading, 'sql'>): string {
+  const conditions = (join.condition ? conjunctsOf(join.condition) : []).map((part) => {
+    if (part.kind === 'or') return `(${sql.expression(part)})`;
+    if (part.kind !== 'compare' || part.operator !== '=') return sql.expression(part);
+    return [part.left, part.right]
+      .map((side) => sql.operand(side))
+      .sort()
+      .join(' = ');
+  });
+  const on = conditions.length > 0 ? ` on ${conditions.sort().join(' and ')}` : '';
+  const tables = tablesText(sql.tablesOf(join.right));
+  return clipped(`${on ? join.type : 'cross'} join ${tables}${on}`);
+}
+
+/** The model's joins, in no order of the SQL's. */
+export function joinsOf(reading: Reading): string[] {
+  return listedSteps(
+    flowInto(reading.branch.plan.root).flatMap((each) =>
+      each.kind === 'join' ? [joinText(each, reading)] : [],
+    ),
+  );
+}
+
+/** Each step that merges or stacks rows, with the tables that it is done to. */
+export function groupingsOf({ branch, sql }: Reading): string[] {
+  const steps = flowInto(branch.plan.root).flatMap((each) => {
+    const tables = () => tablesText(sql.tablesOf(each));
+    if (each.kind === 'set') return [`${each.operator}${each.all ? ' all' : ''} of ${tables()}`];
+    if (each.kind === 'distinct') return [`distinct rows of ${tables()}`];
+    if (each.kind !== 'aggregate') return [];
+    const keys = each.keys.map(({ expression }) => sql.expression(expression)).sort();
+    return [keys.length > 0 ? `group by ${keys.join(', ')}` : `one total row of ${tables()}`];
+  });
+  return listedSteps(steps.map(clipped));
+}
+
+/** The first key of each table that the model reads, where one is known. */
+export function parentKeysOf({ branch }: Reading, analysis: Analysis): Record<string, string[]> {
+  const keyed = flowInto(branch.plan.root).flatMap((each) => {
+    const parent = each.kind === 'scan' && each.node ? analysis.parent(each.node) : undefined;
+    const [key] = parent ? keysOfSummary(parent.summary) : [];
+    return parent && key ? [[parent.label.toLowerCase(), key.columns.map(nameOf)] as const] : [];
+  });
+  return Object.fromEntries(keyed.sort(([a], [b]) => (a < b ? -1 : 1)).slice(0, MAX_STEPS));
+}
+
+/** The columns that a model outputs under a name of their own, each with its definition. */
+export function outputColumns({ model, branch, sql, placeOf }: Reading): OutputColumn[] {
+  const seen = new Set(['']);
+  return model.own.columns.flatMap((facts) => {
+    const { site } = facts;
+    const column = site?.kind === 'column' ? branch.plan.columns[site.id] : undefined;
+    const name = nameOf(facts);
+    if (!site || !column || seen.has(name)) return [];
+    seen.add(name);
+    return [{ name, facts, expression: sql.definition(column), at: placeOf(column) }];
+  });
+}
+
+export interface OutputColumn {
+  readonly name: string;
+  /** What the SQL alone says of it. */
+  readonly facts: SummaryColumn;
+  readonly expression: string;
+  readonly at: ReturnType<Reading['placeOf']>;
+}
+
+function tablesText(tables: readonly string[]): string {
+  return tables.length > 1 ? `(${tables.join(', ')})` : (tables[0] ?? 'a list of values');
+}
+
+function listedSteps(steps: readonly string[]): string[] {
+  return [...new Set(steps)].sort().slice(0, MAX_STEPS);
+}
