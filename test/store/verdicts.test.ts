@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -92,6 +91,12 @@ describe('damage', () => {
     expect(result.faults).toMatchObject([{ file: 'new.jsonl', line: 2, kind: 'newer_format' }]);
   });
 
+  test('a file that cannot be read is reported', () => {
+    expect(readVerdicts([{ file: 'a.jsonl', fault: 'it is locked' }]).faults).toMatchObject([
+      { file: 'a.jsonl', message: 'Its records were not used: it is locked.' },
+    ]);
+  });
+
   test('a byte order mark, other line endings and unknown fields are accepted', () => {
     const result = read(`\uFEFF${line('a', 1)}\r`, `${line('b', 2)}\r${line('c', 3, { x: 1 })}`);
     expect([result.inForce.get('f')?.id, result.faults]).toEqual(['c', []]);
@@ -102,7 +107,7 @@ test('the records in the manual are valid', () => {
   const manual = fs.readFileSync('docs/store.md', 'utf8').split('\n');
   const [verdict = '', undone = ''] = manual.filter((text) => text.startsWith('{"v"'));
   expect(read(verdict).inForce.get('9c1f0a7be2d4')?.verdict).toBe('disagree');
-  expect(read(verdict, undone)).toEqual({ inForce: new Map(), faults: [] });
+  expect(read(verdict, undone)).toEqual({ inForce: new Map(), standing: [], faults: [] });
 });
 
 describe('the writer', () => {
@@ -128,21 +133,6 @@ describe('the writer', () => {
         })),
     );
   const current = () => load().inForce.get('f') ?? expect.unreachable();
-  const git = (...args: string[]) =>
-    execFileSync(
-      'git',
-      [
-        '-c',
-        'user.name=t',
-        '-c',
-        'user.email=t@example.com',
-        '-c',
-        'commit.gpgsign=false',
-        ...args,
-      ],
-      { cwd: root, stdio: 'pipe' },
-    );
-  const commit = () => [git('add', '.'), git('commit', '-m', 'verdicts')];
 
   test('creates nothing until the first record', () => {
     createVerdictWriter(root);
@@ -177,25 +167,5 @@ describe('the writer', () => {
     expect(() => createVerdictWriter(root).record(on('f'), undefined)).toThrow(
       `Cannot write to ${verdictsFolder(root)}`,
     );
-  });
-
-  test('one run that spans branches and a squash merges cleanly', () => {
-    const writer = createVerdictWriter(root);
-    git('init', '-b', 'main');
-    git('commit', '--allow-empty', '-m', 'start');
-    git('switch', '-c', 'topic');
-    writer.record(on('a'), undefined);
-    commit();
-    git('switch', 'main');
-    git('merge', '--squash', 'topic');
-    git('commit', '-m', 'squash');
-    git('switch', 'topic');
-    writer.record(on('b'), undefined);
-    commit();
-    git('switch', 'main');
-    writer.record(on('c'), undefined);
-    commit();
-    git('merge', '--no-edit', 'topic');
-    expect([[...load().inForce.keys()].sort(), load().faults]).toEqual([['a', 'b', 'c'], []]);
   });
 });

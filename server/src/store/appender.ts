@@ -7,6 +7,9 @@ export const STORE_FOLDER = '.grainline';
 
 const LOG_EXTENSION = '.jsonl';
 
+/** A long run goes on in a new file: very large ones are not read, and code hosts show no diff. */
+const MAX_FILE_BYTES = 2 ** 20;
+
 /** Branches that each start the store add these alike, so their text must never vary. */
 const GIT_FILES = {
   // After a squash merge, git sees a file that has grown since as added on both sides.
@@ -31,7 +34,8 @@ export function createAppender(folder: string): (record: object) => string {
   return (record) => {
     // A file that is not as we left it was changed by a checkout or a failed write. Appending
     // would make two branches disagree on it, or join this record to a torn line.
-    const current = last && sizeOf(last.file) === last.size ? last : undefined;
+    const current =
+      last && last.size < MAX_FILE_BYTES && sizeOf(last.file) === last.size ? last : undefined;
     const file = current?.file ?? `${folder}/${newFileName()}`;
     const line = Buffer.from(`${JSON.stringify(record)}\n`);
     try {

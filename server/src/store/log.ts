@@ -5,14 +5,16 @@ export const FORMAT_VERSION = 1;
 
 export interface LogFile {
   readonly file: string;
-  readonly text: string;
+  readonly text?: string | undefined;
+  /** Why there is no text. */
+  readonly fault?: string | undefined;
 }
 
 export interface LogFault {
   readonly file: string;
   /** Counted from 1. */
   readonly line: number;
-  readonly kind: 'not_json' | 'conflict_marker' | 'invalid_record' | 'newer_format';
+  readonly kind: 'not_json' | 'conflict_marker' | 'invalid_record' | 'newer_format' | 'unreadable';
   readonly message: string;
 }
 
@@ -22,7 +24,14 @@ export interface Log<Entry> {
 }
 
 /** Reads one JSON Lines file of versioned records. A bad line costs only itself. */
-export function readLog<Entry>({ file, text }: LogFile, schema: z.ZodType<Entry>): Log<Entry> {
+export function readLog<Entry>(
+  { file, text = '', fault: cause }: LogFile,
+  schema: z.ZodType<Entry>,
+): Log<Entry> {
+  if (cause !== undefined) {
+    const message = `Its records were not used: ${cause}.`;
+    return { records: [], faults: [{ file, line: 1, kind: 'unreadable', message }] };
+  }
   const records: Entry[] = [];
   const faults: LogFault[] = [];
   for (const [index, untrimmed] of text.split(LINE_BREAK).entries()) {

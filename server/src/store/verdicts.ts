@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { createAppender, newId, STORE_FOLDER } from './appender';
-import { FORMAT_VERSION, readLog, type LogFault, type LogFile } from './log';
+import { FORMAT_VERSION, readLog, type Log, type LogFault, type LogFile } from './log';
 
 export interface Verdicts {
-  /** By finding id. A verdict has lapsed if its `evidence` is not the finding's present hash. */
+  /** By subject. A verdict has lapsed if its `evidence` is not the finding's present hash. */
   readonly inForce: ReadonlyMap<string, VerdictRecord>;
   /** Every verdict that is not undone, overruled ones too. Each comes before those it overrules. */
   readonly standing: readonly VerdictRecord[];
@@ -12,7 +12,15 @@ export interface Verdicts {
 
 /** The result does not depend on the order of files or lines, nor on a line being repeated. */
 export function readVerdicts(files: readonly LogFile[]): Verdicts {
-  const logs = files.map((file) => readLog(file, recordSchema));
+  return settleVerdicts(files.map(readVerdictLog));
+}
+
+export function readVerdictLog(file: LogFile): Log<StoredRecord> {
+  return readLog(file, recordSchema);
+}
+
+/** The same, for a caller that keeps each file's records. */
+export function settleVerdicts(logs: readonly Log<StoredRecord>[]): Verdicts {
   const records = logs.flatMap((log) => log.records);
   const undone = new Set(
     records.flatMap((record) => (record.type === 'undo' ? record.undoes : [])),
@@ -112,6 +120,7 @@ const verdictSchema = z.object({
 });
 export type VerdictRecord = Readonly<z.infer<typeof verdictSchema>>;
 
+type StoredRecord = z.infer<typeof recordSchema>;
 const recordSchema = z.discriminatedUnion('type', [
   verdictSchema,
   z.object({ ...head('undo'), undoes: name }),

@@ -2,7 +2,8 @@ import type { Fault } from '../project/node';
 import { isLogFile } from '../store/appender';
 import {
   createVerdictWriter,
-  readVerdicts,
+  readVerdictLog,
+  settleVerdicts,
   verdictsFolder,
   type Author,
   type NewVerdict,
@@ -14,7 +15,7 @@ import type { FileHost } from './disk-host';
 
 /** A project's stored verdicts, as an input of its findings. */
 export class Verdicts {
-  private readonly stored: (key: undefined) => ReturnType<typeof readVerdicts>;
+  private readonly stored: (key: undefined) => ReturnType<typeof settleVerdicts>;
   private readonly inForce: (id: string) => VerdictRecord | undefined;
   private readonly writer: VerdictWriter;
 
@@ -24,15 +25,13 @@ export class Verdicts {
   ) {
     const folder = verdictsFolder(root);
     this.writer = createVerdictWriter(root);
+    const log = host.memo((file: string) => readVerdictLog({ file, ...host.saved(file) }));
     this.stored = host.memo(() =>
-      readVerdicts(
+      settleVerdicts(
         host
           .list(folder)
           .filter(({ name, kind }) => kind === 'file' && isLogFile(name))
-          .map(({ name }) => ({
-            file: `${folder}/${name}`,
-            text: host.saved(`${folder}/${name}`)?.text ?? '',
-          })),
+          .map(({ name }) => log(`${folder}/${name}`)),
       ),
     );
     this.inForce = host.memo((id: string) => this.stored(undefined).inForce.get(id), {
