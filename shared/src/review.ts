@@ -8,7 +8,7 @@ const share = z.number().min(0).max(1);
 export const rulingSchema = z.enum(['agree', 'disagree', 'unclear']);
 export type Ruling = z.infer<typeof rulingSchema>;
 
-/** One exact finding, or one judgment together with the findings that rest on it. */
+/** One exact finding, or one judgment together with the finding that it raises. */
 export const queueItemSchema = z.object({
   /** The subject of its verdicts: the finding's id, or the judgment's subject. */
   id: z.string(),

@@ -15,21 +15,19 @@ import { excerptOf } from './excerpt';
 const LINES_AROUND = 4;
 
 export function cardOf(entry: Entry, verdict: VerdictRecord | undefined, analysis: Analysis): Card {
-  const { node, judgment, reach } = entry;
-  const [finding] = entry.findings;
+  const { node, finding, judgment, reach } = entry;
   const question = judgment?.question;
   const locate = (at: Place | Site) => ('kind' in at ? analysis.locate(at) : at);
   const place = finding?.place ?? (question && locate(question.at));
   const related = [
     ...(finding?.related ?? []),
     ...(question?.related ?? []).map(({ at, message }) => ({ place: locate(at), message })),
-    ...entry.findings.slice(1),
   ].flatMap((each) => (each.place ? { message: each.message, place: each.place } : []));
   const distinct = new Map(related.map((each) => [JSON.stringify(each), each]));
   return {
     item: itemOf(entry, verdict),
     title: finding?.message ?? question?.title ?? '',
-    claim: finding || !judgment ? 'The finding is right.' : claimOf(judgment),
+    claim: claimOf(entry),
     effect: effectOf(entry),
     summary:
       RULE_TEXTS.find(({ name }) => name === finding?.rule)?.summary ?? question?.family.summary,
@@ -54,13 +52,16 @@ export function cardOf(entry: Entry, verdict: VerdictRecord | undefined, analysi
   };
 }
 
-function claimOf({ answer, question: { family } }: Judgment): string {
-  const word = family.type === 'noul' ? (answer === 'true' ? 'yes' : 'no') : `\`${answer}\``;
-  return `The answer is ${word}.`;
+function claimOf({ finding, judgment }: Entry): string {
+  if (!judgment) return 'The finding is right.';
+  const { answer, question } = judgment;
+  const word =
+    question.family.type === 'noul' ? (answer === 'true' ? 'yes' : 'no') : `\`${answer}\``;
+  return `The answer is ${word}${finding ? ', and the finding is right' : ''}.`;
 }
 
-function effectOf({ findings, judgment }: Entry): string {
-  if (findings.length > 0) return 'Disagreeing dismisses this finding for the team.';
+function effectOf({ finding, judgment }: Entry): string {
+  if (finding) return 'Disagreeing dismisses this finding for the team.';
   return judgment?.question.family.rules.length === 0
     ? 'No finding rests on this family, so a verdict only measures agreement.'
     : 'This answer raises no finding. A verdict counts toward the gate of its family.';

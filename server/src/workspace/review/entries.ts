@@ -9,13 +9,12 @@ import { judgedIn } from '../judged/judged';
 import { BlastRadius } from '../reach';
 import type { Verdicts } from '../verdicts';
 
-/** One thing to rule on: an exact finding, or a judgment with the findings that rest on it. */
+/** One thing to rule on: an exact finding, or a judgment with the finding that it raises. */
 export interface Entry {
   readonly id: string;
   readonly evidence: string;
   readonly node: Node;
-  /** The most severe first. */
-  readonly findings: readonly Finding[];
+  readonly finding: Finding | undefined;
   readonly judgment?: Judgment;
   readonly reach: Reach;
   /** What a verdict on it says that it is about. */
@@ -33,9 +32,7 @@ export function entriesOf(
   found: readonly Finding[],
   nodes: readonly Node[],
 ): Entry[] {
-  const reviewable = found
-    .filter(({ suppressedBy }) => !suppressedBy || suppressedBy.kind === 'verdict')
-    .sort((a, b) => SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity]);
+  const reviewable = found.filter(({ suppressedBy: by }) => !by || by.kind === 'verdict');
   const judged = judgedIn(analysis);
   const judgments = nodes.flatMap((node) => judged.of(node)).filter(({ stale }) => !stale);
   const reachOf = reachIn(analysis, [
@@ -43,29 +40,27 @@ export function entriesOf(
     ...judgments.map(({ question }) => question.node),
   ]);
 
-  const resting = new Map(judgments.map(({ question }) => [question.subject, [] as Finding[]]));
-  const exact: Entry[] = [];
-  for (const finding of reviewable) {
-    const { id, evidence, node, rule } = finding;
-    const others = resting.get(finding.id);
-    if (others) others.push(finding);
-    else {
+  const exact = reviewable
+    .filter((finding) => !finding.judged)
+    .map((finding): Entry => {
+      const { id, evidence, node, rule } = finding;
       const names = { rule, model: node.label };
-      exact.push({ id, evidence, node, findings: [finding], reach: reachOf(node), names });
-    }
-  }
+      return { id, evidence, node, finding, reach: reachOf(node), names };
+    });
+  const byId = new Map(reviewable.map((finding) => [finding.id, finding]));
   const asked = judgments.map((judgment): Entry => {
     const { subject: id, stateHash: evidence, node, family, column } = judgment.question;
-    const findings = resting.get(id) ?? [];
+    const raised = byId.get(id);
+    const finding = raised?.evidence === evidence ? raised : undefined;
     const names = {
-      rule: findings[0]?.rule,
+      rule: finding?.rule,
       model: node.label,
       family: family.name,
       version: family.version,
       answeredBy: judgment.record.answeredBy,
       answer: judgment.answer,
     };
-    return { id, evidence, node, findings, judgment, reach: reachOf(node, column), names };
+    return { id, evidence, node, finding, judgment, reach: reachOf(node, column), names };
   });
   return [...exact, ...asked].sort(inOrderOfReview);
 }
@@ -76,8 +71,7 @@ export function verdictOn(entry: Entry, verdicts: Verdicts): VerdictRecord | und
 }
 
 export function itemOf(entry: Entry, verdict: VerdictRecord | undefined): QueueItem {
-  const { id, evidence, node, judgment, findings } = entry;
-  const [finding] = findings;
+  const { id, evidence, node, judgment, finding } = entry;
   return {
     id,
     evidence,
@@ -102,8 +96,8 @@ function inOrderOfReview(a: Entry, b: Entry): number {
   // Identical requests drift by more than a hundredth, so finer differences are ties.
   const certainty = ({ judgment }: Entry) =>
     Math.round((judgment?.probability ?? EXACT_CERTAINTY) * 100);
-  const severity = ({ findings }: Entry) => SEVERITY_ORDER[findings[0]?.severity ?? 'none'];
-  const start = ({ findings }: Entry) => findings[0]?.place.start ?? 0;
+  const severity = ({ finding }: Entry) => SEVERITY_ORDER[finding?.severity ?? 'none'];
+  const start = ({ finding }: Entry) => finding?.place.start ?? 0;
   return (
     Number(isAdvisory(a)) - Number(isAdvisory(b)) ||
     certainty(a) - certainty(b) ||

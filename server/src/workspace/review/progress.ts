@@ -2,23 +2,24 @@ import { isDismissed, type QueueItem, type ReviewProgress } from '../../../../sh
 import type { Author, VerdictRecord } from '../../store/verdicts';
 import type { Findings } from '../findings';
 import { FAMILIES } from '../judged/families';
+import { gateOf } from '../judged/gate';
 import { agreementOf } from './agreement';
 
 /** Agreement covers every stored verdict, on findings that were fixed since as well. */
 export function progressOf(items: readonly QueueItem[], source: Findings): ReviewProgress {
   const opinions = lastOpinions(source.verdicts.standing());
-  const needed = source.analysis.project.settings().gating.min_adjudications;
-  const families = FAMILIES.map(({ name, version, summary, rules }) => {
+  const families = FAMILIES.map((family) => {
+    const { name, version, summary, rules } = family;
+    const { verdicts, needed, earned } = gateOf(source.analysis, family);
     const given = opinions.filter((it) => it.family === name && it.version === version);
-    const verdicts = new Set(given.filter(({ by }) => by === 'human').map((it) => it.subject)).size;
     return {
       family: name,
       summary,
       rules: [...rules],
-      ...tally(items.filter(({ family }) => family === name)),
+      ...tally(items.filter((item) => item.family === name)),
       verdicts,
       needed,
-      earned: verdicts >= needed,
+      earned,
       agreement: distinct(given.map(({ answeredBy }) => answeredBy)).map((answeredBy) => {
         const of = agreementAmong(given.filter((it) => it.answeredBy === answeredBy));
         return { answeredBy, human: of('human'), label: of('label'), agent: of('agent') };

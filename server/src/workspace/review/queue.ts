@@ -38,9 +38,8 @@ export class ReviewQueue {
     return [...this.entries.values()].map((entry) => itemOf(entry, this.verdictOn(entry)));
   }
 
-  /** `id` is an item's, or that of a finding on it. */
   card(id: string): Card | undefined {
-    const entry = this.find(id);
+    const entry = this.entries.get(id);
     return entry && cardOf(entry, this.verdictOn(entry), this.source.analysis);
   }
 
@@ -50,7 +49,8 @@ export class ReviewQueue {
 
   /** The findings that a verdict on an item bears on, as they were given. */
   findingsOf(id: string): readonly Finding[] {
-    return this.find(id)?.findings ?? [];
+    const finding = this.entries.get(id)?.finding;
+    return finding ? [finding] : [];
   }
 
   /** Returns once the verdict is on disk and in force. */
@@ -113,13 +113,8 @@ export class ReviewQueue {
     return verdictOn(entry, this.source.verdicts);
   }
 
-  private find(id: string): Entry | undefined {
-    const rests = ({ findings }: Entry) => findings.some((finding) => finding.id === id);
-    return this.entries.get(id) ?? [...this.entries.values()].find(rests);
-  }
-
   private require(id: string): Entry {
-    const entry = this.find(id);
+    const entry = this.entries.get(id);
     if (entry) return entry;
     throw new StaleItem(`Nothing in the queue has the id ${id}. Its SQL may have changed.`);
   }
