@@ -4,6 +4,7 @@ import { registerAgents } from './agents';
 import { registerBacktest } from './backtest';
 import { registerCheck } from './check';
 import { reading } from './command';
+import { registerConcepts } from './concepts';
 import { registerDiff } from './diff';
 import { runConfig } from './config';
 import { runExplain } from './explain';
@@ -56,6 +57,7 @@ export function createProgram(): Command {
   registerAgents(program);
   registerJudge(program);
   registerReview(program);
+  registerConcepts(program);
 
   reading(program, 'init', 'write a starter grainline.yml').action(runInit);
 

@@ -58,7 +58,8 @@ function proseOf(comment: string): string {
         : line.replace(TRAILING_DIRECTIVE, blanked),
     );
   const kinds = lines.map(kindOf);
-  const hasCode = kinds.includes('code');
+  const hasCode =
+    kinds.includes('code') || (lines.length === 1 && CLAUSE.test(lines.join().trim()));
   let above = '';
   return lines
     .map((line, index) => {
@@ -87,7 +88,8 @@ const KEYWORDS = words(`
 /** Words that prose has and SQL does not. */
 const ENGLISH =
   /(?<![\w.])(?:an|are|be|because|but|can|each|has|have|it|its|means|must|never|of|only|per|should|so|that|the|these|they|this|was|we|which|will)(?![\w.(])/i;
-const SURELY_CODE = /^(?:\{[{%]|[,)]|\(?select\b.*(?:\*|\bfrom\b|,$))/i;
+const SURELY_CODE =
+  /^(?:\{[{%]|[,)]|\(?select\b.*(?:\*|\bfrom\b|,$)|order by .* (?:asc|desc)\b|[\w.]*_[\w.]*,$)/i;
 const CLAUSE =
   /^(?:select|from|where|and|or|on|when|then|else|case|having|qualify|limit|with|union|(?:group|order|partition) by|(?:(?:left|right|inner|full|cross|outer) )*join)\b/i;
 const OPERATOR = /[=<>]|::|\|\||\w\(|\{\{|\b(?:in|as|over) \(|\bas \w+,$/i;

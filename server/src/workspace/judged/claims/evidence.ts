@@ -4,9 +4,10 @@ import { columnFinder } from '../../../facts/names';
 import { verdictOf } from '../../../facts/nullability';
 import type { Column } from '../../../plan/expression';
 import type { Relation } from '../../../plan/plan';
-import { conjunctsOf, inputsOf, outputOf } from '../../../plan/walk';
+import { conjunctsOf, outputOf } from '../../../plan/walk';
 import type { DataMap } from '../../../project/node';
-import { nameOf, type PlainSql } from '../plain-sql';
+import { joinText } from '../outline';
+import { flowInto, nameOf, type PlainSql } from '../plain-sql';
 import type { Reading } from '../reading';
 
 /** With more, the few that bear on a statement are drowned. */
@@ -29,7 +30,7 @@ export class Evidence {
     const { branch, sql } = reading;
     this.outputs = outputOf(branch.plan.root).filter(({ name }) => name !== '');
     this.output = columnFinder(this.outputs);
-    this.steps = [...new Set(stepsTo(branch.plan.root).flatMap((it) => stepText(it, sql)))];
+    this.steps = [...new Set(flowInto(branch.plan.root).flatMap((it) => stepText(it, sql)))].sort();
   }
 
   /** For a statement about the whole table. Columns that are only passed on say little of it. */
@@ -110,27 +111,16 @@ function shortened(lines: readonly string[], most: number): readonly string[] {
   return lines.length > most ? [...lines.slice(0, most), '…'] : lines;
 }
 
-/** Inputs first. Subqueries are left out, as the conditions that hold them show them. */
-function stepsTo(root: Relation): Relation[] {
-  const reached = new Set([root]);
-  for (const each of reached)
-    for (const input of each.kind === 'cte' ? [each.cte.body] : inputsOf(each)) reached.add(input);
-  return [...reached].sort((a, b) => a.id - b.id);
-}
-
 function stepText(relation: Relation, sql: PlainSql): string[] {
   const tables = (of: Relation) => shortened(sql.tablesOf(of), 4).join(', ') || 'literal rows';
   const on = (text: string) => `on ${tables(relation)}: ${text}`;
   switch (relation.kind) {
     case 'filter':
       return conjunctsOf(relation.condition).map((it) => on(`keep where ${sql.expression(it)}`));
-    case 'join': {
-      const { type, left, right, condition } = relation;
-      const test = condition ? ` on ${sql.expression(condition)}` : '';
-      return [`${tables(left)} ${condition ? type : 'cross'} join ${tables(right)}${test}`];
-    }
+    case 'join':
+      return [`on ${tables(relation.left)}: ${joinText(relation, { sql })}`];
     case 'aggregate': {
-      const keys = relation.keys.map(({ expression }) => sql.expression(expression));
+      const keys = relation.keys.map(({ expression }) => sql.expression(expression)).sort();
       const listed = shortened(keys, MAX_VALUES).join(', ');
       return [on(listed ? `group by ${listed}` : 'aggregate all rows')];
     }

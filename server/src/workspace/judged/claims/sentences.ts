@@ -54,6 +54,7 @@ const BANNER = /^[^\p{L}\p{N}]*$|^([-=*#~_+/])\1{2,}.*\1{3,}$/u;
 const LIST_MARKER = /^(?:[-*+•]|\(?\d{1,2}[.)]|[a-z]\))\s+(?:\[[ x]\]\s+)?/;
 const TO_DO = /^\W*(?:(?:todo|fixme)\b|(?:to[ -]do|hack|xxx|tbd|wip)\s*[:(-])/i;
 const LABEL = /^\**[\p{L}_][\p{L}\p{N}_]*\**:\**\s/u;
+const OPENER = /^(?:Also|An?|Each|For|If|It|Note|Only|So|Th(?:e|ere|ese|is)|We|When) /;
 const UNFINISHED =
   /(?:[,(&/-]|\b(?:an?|and|are|as|at|by|for|from|in|is|of|on|or|per|that|the|to|with))$/i;
 /** Few people wrap their lines at less. */
@@ -93,7 +94,7 @@ function blocksIn(text: string): Span[] {
 function continues(above: string, line: string, width: number): boolean {
   if (above === '' || TO_DO.test(line)) return false;
   if (UNFINISHED.test(above)) return true;
-  if (LABEL.test(line)) return false;
+  if (LABEL.test(line) || OPENER.test(line)) return false;
   return !/^\p{Lu}/u.test(line) || above.length + 1 + line.search(/\s|$/) > width;
 }
 
