@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BaselineError, openBaseline } from '../../server/src/workspace/baseline';
+import { Comparison } from '../../server/src/workspace/comparison';
 import { folderWith, write } from '../cli/run';
 import {
   analysisOf,
@@ -99,6 +100,29 @@ describe('a git ref', () => {
     for (const [name, text] of Object.entries(present))
       expect(textAt(top, 'HEAD', name)).toBe(text);
     expect(Object.keys(modelsAt(top, 'HEAD'))).toEqual(['made', 'spend']);
+  });
+
+  test('has its own domain types, under the present settings', () => {
+    const typed = (type: string) =>
+      `types: { ${type}: {} }\nmodels:\n  spend:\n    columns: { spent: { type: ${type} } }\n`;
+    const top = repositoryWith({ ...PROJECT, 'grainline.yml': `fail_on: info\n${typed('usd')}` });
+    const changes = () => {
+      const present = analysisOf(top);
+      const { analysis } = openBaseline(present, 'HEAD');
+      expect(analysis.project.settings().fail_on).toBe('error');
+      return new Comparison(present, analysis).all().changes;
+    };
+    write(top, 'grainline.yml', typed('usd'));
+    expect(changes()).toEqual([]);
+    write(top, 'grainline.yml', typed('eur'));
+    expect(changes()).toMatchObject([
+      { kind: 'type_changed', level: 'major', cause: { label: 'grainline.yml' } },
+    ]);
+    fs.rmSync(`${top}/grainline.yml`);
+    expect(changes()).toMatchObject([{ message: expect.stringContaining('no domain type') }]);
+    commit(top, 'Break the settings', { 'grainline.yml': 'models: [' });
+    write(top, 'grainline.yml', typed('eur'));
+    expect(changes()).toEqual([]);
   });
 
   test('is read in the present dialect, though nothing named it then', () => {

@@ -10,7 +10,7 @@ import { dialectOf } from '../sql/dialects';
 import { Analysis, type AnalysisOptions } from './analysis';
 import { canonicalPath, disk, isWithin, type Files } from './disk';
 import { FileHost } from './disk-host';
-import { earlierFiles } from './history/earlier-files';
+import { earlierMeaning } from './history/earlier-files';
 import { GitError, Repository } from './history/repository';
 import { Tree } from './history/tree';
 
@@ -86,7 +86,7 @@ function onDisk(present: Analysis, name: string): Source | undefined {
   const root = exists(projectFile(path))
     ? path
     : sameProject(present, findProjects([path], host), host, path);
-  if (root !== undefined) return { files: earlierFiles(present, disk, root) };
+  if (root !== undefined) return { files: earlierMeaning(present, disk, root) };
   if (!isPlainlyPath) return undefined;
   throw new BaselineError(
     `the baseline ${name} holds neither a manifest.json nor the dbt project "${present.project.name()}".`,
@@ -105,7 +105,7 @@ function inGit(present: Analysis, ref: string): Source {
     const commit = repository.commit(ref);
     const tree = new Tree(repository, commit);
     const root = projectIn(tree, present, folder);
-    return { files: earlierFiles(present, tree, root ?? folder), commit, absent: !root };
+    return { files: earlierMeaning(present, tree, root ?? folder), commit, absent: !root };
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     throw new BaselineError(`the baseline "${ref}" cannot be read: ${error.message}`);
