@@ -225,6 +225,13 @@ describe('unversioned_breaking_change', () => {
   });
   const V1 = '{ v: 1, defined_in: m }';
 
+  it('tells all the breaks of one model in one finding', () => {
+    const other = { 'models/m.sql': `select status from {{ ref('orders') }}` };
+    expect(breaks(PUBLIC, { ...PUBLIC, ...other })).toEqual([
+      expect.stringMatching(/The grain moved.*`order_id` was removed.*`total` was removed/),
+    ]);
+  });
+
   it('holds a model to what it promised in the baseline', () => {
     expect(breaks(PUBLIC, { ...PUBLIC, ...narrowed })).toEqual(saying('`total`'));
     expect(breaks(PUBLIC, narrowed)).toHaveLength(1);

@@ -5,7 +5,7 @@ import { compareVersions } from '../../project/outline';
 import { unversionedBreakingChange } from '../../rules/contracts/unversioned-breaking-change';
 import type { Place } from '../../text/span';
 import type { Analysis } from '../analysis';
-import type { Comparison, ModelChange } from '../comparison';
+import type { Comparison, Consumer, ModelChange } from '../comparison';
 import type { Raised } from '../raised';
 import { cited, Publication } from './publication';
 
@@ -20,7 +20,8 @@ export function unversionedChanges(
   const promise = old?.kind === 'model' && old.own ? promiseOf(old, comparison) : undefined;
   if (!old || !promise || isPastDeprecation(old, comparison)) return undefined;
   const changes = comparison.of(id).filter(({ level }) => level === 'major');
-  if (changes.length === 0) return undefined;
+  const [first] = changes;
+  if (!first) return undefined;
 
   const [before, after] = [versionsOf(old, baseline), versionsOf(old, present)];
   // What the old readers can go on reading.
@@ -40,18 +41,32 @@ export function unversionedChanges(
           : 'Put the change in a new version, and give this one a `deprecation_date`.';
 
   const outlets = heir ? Publication.of(present).outlets(heir) : [];
-  const raised = changes.map((change): Raised => ({
+  // One version mends them all, so they are one finding, at the first one's edit.
+  const consumers = [
+    ...new Map(changes.flatMap((each) => each.consumers).map((it) => [it.name, it])).values(),
+  ];
+  const told = changes.slice(0, MAX_TOLD).map(({ message }) => message);
+  const rest = changes.length - told.length;
+  const raised: Raised = {
     rule: unversionedBreakingChange.name,
     severity: 'error',
-    at: placeOf(change, heir ?? after[0], present),
-    about: [change.kind, change.column ?? ''],
-    message: `${quoted(old.label)} ${promise}, and this breaks it. ${change.message}${readersText(change)} ${remedy}`,
-    related: cited([...readersOf(change), ...outlets.filter(({ by }) => by !== 'exposure')]),
-    evidence: change.message,
-  }));
-  return { node: now ?? old, raised };
+    at: placeOf(first, heir ?? after[0], present),
+    about: changes.flatMap(({ kind, column }) => [kind, column ?? '']),
+    message: [
+      `${quoted(old.label)} ${promise}, and this breaks it.`,
+      ...told,
+      ...(rest > 0 ? [`\`grainline diff\` lists ${rest} more.`] : []),
+      ...(consumers.length > 0 ? [`It hits ${listed(consumers.map(({ name }) => name))}.`] : []),
+      remedy,
+    ].join(' '),
+    related: cited([...readersOf(consumers), ...outlets.filter(({ by }) => by !== 'exposure')]),
+    evidence: changes.map(({ message }) => message).join(' '),
+  };
+  return { node: now ?? old, raised: [raised] };
 }
 
+/** A message has room for a few sentences. */
+const MAX_TOLD = 3;
 const BY_DATA_CONTRACT = 'is named by a data contract';
 
 /** A model that has just been given versions goes on as one of them. */
@@ -104,11 +119,7 @@ function placeOf(
   );
 }
 
-function readersText({ consumers }: ModelChange): string {
-  return consumers.length > 0 ? ` It hits ${listed(consumers.map(({ name }) => name))}.` : '';
-}
-
-function readersOf({ consumers }: ModelChange): Raised['related'] {
+function readersOf(consumers: readonly Consumer[]): Raised['related'] {
   return consumers.flatMap(({ kind, name, place, aggregates }) => {
     const reader = kind === 'exposure' ? `the exposure ${quoted(name)}` : quoted(name);
     return place
