@@ -44,6 +44,23 @@ describe('version-check', () => {
     expect(run()).toMatchObject([{ model: 'm', status, needed }]);
   });
 
+  it('reads the earlier version and SQL from a dbt target', () => {
+    const model = {
+      ...{ unique_id: 'model.a.m', resource_type: 'model', name: 'm', package_name: 'a' },
+      ...{ original_file_path: 'models/m.sql', fqn: ['a', 'm'], raw_code: 'select 1 as a, 2 as b' },
+      config: { meta: { version: '1.2' } },
+    };
+    const manifest = { metadata: { project_name: 'a' }, nodes: { 'model.a.m': model } };
+    const baseline = folderWith({ 'manifest.json': JSON.stringify(manifest) });
+    const at = (version: string) => {
+      const files = { 'models/m.sql': 'select 1 as a', 'models/s.yml': versioned(version) };
+      const root = folderWith({ 'dbt_project.yml': 'name: a', ...files });
+      return versionCheckReport(root, { format: 'json', baseline }).models;
+    };
+    expect(at('1.3')).toMatchObject([{ status: 'owed', before: '1.2', needed: '2.0' }]);
+    expect(at('2.0')).toMatchObject([{ status: 'risen' }]);
+  });
+
   it('asks nothing of a rewrite, a new model, or on request a model with no version', () => {
     const rewritten = { 'models/m.sql': `select * from (${OLD}) x`, 'models/new.sql': OLD };
     expect(edited({}, rewritten).run()).toEqual([]);

@@ -123,7 +123,7 @@ test('it keeps one comment of its own, and gates nothing', async () => {
   await run(pullRequest({}), api.url);
   expect(api.writes).toEqual(['POST', 'PATCH', 'DELETE']);
   expect(api.comments.filter(({ body }) => body !== pasted.body)).toMatchObject([
-    { id: own!.id, body: expect.stringContaining('no change of meaning, no new finding') },
+    { id: own!.id, body: expect.stringContaining('no contract changed, no new finding') },
   ]);
 });
 

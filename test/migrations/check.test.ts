@@ -163,3 +163,12 @@ it('keeps its answer until something that it read changes', () => {
   analysis.host.setBuffer('/db/migrations/2_change.sql', '');
   expect(checkMigrations(analysis).raised).toEqual([]);
 });
+
+it('is silenced by a noqa in a raw SQL reader', () => {
+  const { all } = check('alter table users drop age', {
+    '../reports/a.sql': 'select age from users; -- noqa: GRAINLINE_MIGRATION_BREAKS_READER',
+    '../reports/b.sql': 'select age from users;',
+  });
+  const silenced = all.filter(({ suppressedBy }) => suppressedBy?.kind === 'noqa');
+  expect(silenced.map(({ place }) => place.file)).toEqual(['/reports/a.sql']);
+});

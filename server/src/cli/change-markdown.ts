@@ -1,16 +1,11 @@
 import type { Severity } from '../rules/rule';
 import type { Place } from '../text/span';
+import { groupedByCause, type ChangeGroup } from '../workspace/changes';
 import type { ModelChange } from '../workspace/comparison';
 import type { CoverageGap } from '../workspace/coverage';
 import type { Finding } from '../workspace/findings';
 import { relativePath } from '../workspace/inventory';
-import {
-  changeTally,
-  consumerNote,
-  consumersInOrder,
-  groupedByCause,
-  type ChangeGroup,
-} from './change-groups';
+import { changeTally, consumerNote, consumersInOrder } from './change-groups';
 import type { Compared } from './compare';
 import { code, prose } from './markdown';
 import { counted } from './terminal';
@@ -76,7 +71,7 @@ export function changesMarkdown(compared: Compared, options: CommentOptions = {}
 
 function headline({ changes, gaps }: Compared, findings: readonly Finding[] | undefined): string {
   const weighty = changes.filter(({ level }) => level !== 'none');
-  const quiet = `no ${changes.length > 0 ? 'major or minor change' : 'change of meaning'}`;
+  const quiet = `no ${changes.length > 0 ? 'major or minor change' : 'contract changed'}`;
   const limit = gaps.length > 0 ? ' in what could be read' : '';
   const first = weighty.length > 0 ? changeTally(weighty) : quiet + limit;
   if (!findings) return first;

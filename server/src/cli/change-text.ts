@@ -1,8 +1,9 @@
 import type { Level } from '../contracts/changes';
 import type { Analysis } from '../workspace/analysis';
+import { groupedByCause } from '../workspace/changes';
 import type { Cause, ModelChange } from '../workspace/comparison';
 import { relativePath } from '../workspace/inventory';
-import { changeTally, consumerNote, consumersInOrder, groupedByCause } from './change-groups';
+import { changeTally, consumerNote, consumersInOrder } from './change-groups';
 import type { Compared } from './compare';
 import { faultText } from './open';
 import { colour, counted, highlighted, printable } from './terminal';
@@ -24,7 +25,7 @@ export function diffText({ analysis, baseline, changes, gaps }: Compared): strin
   });
   if (gaps.length > MAX_GAPS)
     gapLines.push(`and ${gaps.length - MAX_GAPS} more; --format json lists them all`);
-  const tally = changes.length > 0 ? changeTally(changes) : colour.green('No change of meaning');
+  const tally = changes.length > 0 ? changeTally(changes) : colour.green('No contract changed');
   const { label, commit, absent } = baseline;
   const id = commit && !commit.startsWith(label) ? ` (${commit.slice(0, 7)})` : '';
   const note = absent ? ', where the project did not exist' : '';

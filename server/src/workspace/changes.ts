@@ -2,7 +2,7 @@ import { byLevel } from '../contracts/changes';
 import { listed, quoted } from '../facts/evidence';
 import type { Node } from '../project/node';
 import { contractChanged } from '../rules/contracts/contract-changed';
-import type { Comparison, Consumer, ModelChange } from './comparison';
+import type { Cause, Comparison, Consumer, ModelChange } from './comparison';
 import type { Raised } from './raised';
 
 export interface ChangeFinding {
@@ -70,6 +70,26 @@ export function changeFindings(
     };
     return [{ node, raised }];
   });
+}
+
+/** The changes that go back to one cause. */
+export interface ChangeGroup {
+  readonly cause: Cause;
+  readonly changes: readonly ModelChange[];
+}
+
+/** Majors first, among the groups and within each. The edited model leads those that it reaches. */
+export function groupedByCause(changes: readonly ModelChange[]): ChangeGroup[] {
+  const reached = ({ node, cause }: ModelChange) => Number(node.label !== cause.label);
+  const groups = new Map<string, { cause: Cause; changes: ModelChange[] }>();
+  for (const change of changes.toSorted((a, b) => byLevel(a, b) || reached(a) - reached(b))) {
+    const { cause } = change;
+    const key = `${cause.kind} ${cause.label}`;
+    const group = groups.get(key) ?? { cause, changes: [] };
+    groups.set(key, group);
+    group.changes.push(change);
+  }
+  return [...groups.values()];
 }
 
 /** A hover has room for a few sentences, and a list of links for a screenful. */

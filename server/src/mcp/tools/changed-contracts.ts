@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { byLevel } from '../../contracts/changes';
 import type { Consumer, ModelChange } from '../../workspace/comparison';
 import { checkMigrations } from '../../workspace/migrations/check';
 import { newFindings } from '../../workspace/new-findings';
@@ -13,7 +14,6 @@ const MAX_CAUSES = 8;
 /** For each cause, unless it is the only one. */
 const MAX_CHANGES = 8;
 const MAX_NEW_FINDINGS = 8;
-const LEVELS = ['major', 'minor', 'none'];
 
 interface Changed {
   readonly project: ServedProject;
@@ -71,7 +71,7 @@ function changeLines(session: Session, all: readonly Changed[], since: string, h
   // Projects that share a package each see its changes.
   const changed = [...grouped(all, ({ change }) => changeText(change)).values()]
     .flatMap(([first]) => first ?? [])
-    .sort((a, b) => LEVELS.indexOf(a.change.level) - LEVELS.indexOf(b.change.level));
+    .sort((a, b) => byLevel(a.change, b.change));
   if (changed.length === 0)
     return [`No contract ${hasGaps ? 'that could be compared has ' : ''}changed since ${since}.`];
   const tally = [...grouped(changed, ({ change }) => change.level)].map(
