@@ -84,9 +84,14 @@ test.each<Played>(['missing answer', 'unknown option', 'bad probability'])(
   },
 );
 
-test('a family waits only for those that it needs', () => {
-  const needs = { a: [], b: ['a'], c: ['absent'], d: ['b', 'c'] };
-  const families = Object.entries(needs).map(([name, after]) => ({ ...family(0), name, after }));
+test('a family waits for those that it needs, and one with no rule goes last', () => {
+  const needs = { idle: [], a: [], b: ['a'], c: ['absent'], d: ['b', 'c'] };
+  const families = Object.entries(needs).map(([name, after]) => ({
+    ...family(0),
+    name,
+    after,
+    rules: name === 'idle' ? [] : ['rule'],
+  }));
   const names = roundsOf(families).map((round) => round.map(({ name }) => name));
-  expect(names).toEqual([['a', 'c'], ['b'], ['d']]);
+  expect(names).toEqual([['a', 'c'], ['b'], ['d', 'idle']]);
 });

@@ -3,7 +3,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { preview } from '../../server/src/judge/preview';
 import { judge, type JudgeRequest } from '../../server/src/judge/run';
 import { judgedIn } from '../../server/src/workspace/judged/judged';
-import { folderWith, write, type Files } from '../cli/run';
+import { folderWith, read, write, type Files } from '../cli/run';
+import { SHOP } from '../cli/shop';
 import { filtered, KEY, opened, serving } from './project';
 import { ANSWERING_MODEL, type Played, type ServerOptions } from './server';
 
@@ -47,6 +48,21 @@ test('a preview sends and writes nothing, and shows the very bytes that a run se
   expect(server.requests.map(({ text }) => text).sort()).toEqual(
     requests.map(({ body }) => JSON.stringify(body)).sort(),
   );
+});
+
+test('claims are written before they are checked, and a second run asks nothing', async () => {
+  const { env } = await serving();
+  const sentence = 'The amount is never below zero.';
+  const orders = `-- ${sentence}\n${SHOP['models/orders.sql']}`;
+  const root = folderWith({ ...SHOP, 'models/orders.sql': orders });
+  const { provisional } = await preview({ ...opened(root), env });
+  expect(provisional).toContainEqual({ family: 'claim_alignment', after: ['sentence_kind'] });
+
+  const { families, faults } = await judge({ ...opened(root), env });
+  expect(faults).toEqual([]);
+  expect(read(root, 'claims.yml')).toContain(sentence);
+  expect(families.find(({ name }) => name === 'claim_alignment')?.answered).toBeGreaterThan(0);
+  expect(await judge({ ...opened(root), env })).toMatchObject({ calls: 0, unanswered: 0 });
 });
 
 test('calls overlap, up to the limit', async () => {

@@ -1,24 +1,40 @@
 import { SCHEMA_VERSION } from '../../../shared/src/report';
+import { setupOf, type Setup } from '../judge/setup';
+import { trialCall } from '../judge/trial';
 import { ancestryOf, resolveDomain } from '../project/domain-types';
 import type { DeclaredDomain, YamlPath } from '../project/node';
 import { RULE_TEXTS } from '../rules/catalogue';
 import type { Analysis } from '../workspace/analysis';
 import { relativePath } from '../workspace/inventory';
 import { hasExpired, settingsFileOf } from '../workspace/waivers';
+import { refusing } from './judge';
+import { gateRows, judgeConfigOf, judgeRows, trialText } from './judge-config';
 import { openFromFlags, type ProjectFlags } from './open';
 import { table } from './table';
 import { colour, print, printable, printJson } from './terminal';
 
 const DEFAULT = 'default';
 
-export function runConfig(dir: string | undefined, flags: ProjectFlags): void {
-  const config = configOf(openFromFlags(dir, flags).analysis);
-  if (flags.format === 'json') printJson({ schemaVersion: SCHEMA_VERSION, ...config });
-  else print(configText(config));
+interface ConfigFlags extends ProjectFlags {
+  readonly check?: boolean;
+}
+
+export function runConfig(dir: string | undefined, flags: ConfigFlags): Promise<void> {
+  return refusing(async () => {
+    const { analysis } = openFromFlags(dir, flags);
+    const setup = setupOf({ analysis });
+    const config = configOf(analysis, setup);
+    const isText = flags.format !== 'json';
+    // The settings come first, since they may explain a call that fails.
+    if (isText) print(configText(config));
+    const check = flags.check ? await trialCall(setup) : undefined;
+    if (!isText) printJson({ schemaVersion: SCHEMA_VERSION, ...config, check });
+    else if (check) print(['', printable(trialText(check))]);
+  });
 }
 
 /** The settings in force. Each `from` is a flag, a file with its line where known, or "default". */
-function configOf(analysis: Analysis) {
+function configOf(analysis: Analysis, setup: Setup) {
   const { project, options } = analysis;
   const settings = project.settings();
   const file = settingsFileOf(project);
@@ -29,6 +45,11 @@ function configOf(analysis: Analysis) {
     return place?.end ? `${name}:${analysis.lines(at.file).lineAt(place.start) + 1}` : DEFAULT;
   };
   const from = (...path: YamlPath['path']) => origin({ file, path });
+  // A key that is absent is located at its section.
+  const fromWithin = (section: string, key: string) => {
+    const start = (...path: string[]) => project.locate({ file, path }, 'key')?.start;
+    return start(section, key) === start(section) ? DEFAULT : from(section, key);
+  };
   const engine = project.engine();
   const target = project.target();
   const stated = options.dialect === undefined && settings.dialect !== undefined;
@@ -71,6 +92,7 @@ function configOf(analysis: Analysis) {
             : { model: label, column: name, type, fields: fieldsOf(domain), from: origin(at) },
         ),
       ),
+    judge: judgeConfigOf(analysis, setup, fromWithin),
   };
 }
 
@@ -80,7 +102,7 @@ function fieldsOf(domain: DeclaredDomain | undefined) {
 }
 
 function configText(config: ReturnType<typeof configOf>): string[] {
-  const { dialect, target, failOn, rules, waivers, types, columns } = config;
+  const { dialect, target, failOn, rules, waivers, types, columns, judge } = config;
   const section = (heading: string, rows: readonly (readonly string[])[]) =>
     rows.length === 0
       ? []
@@ -133,5 +155,7 @@ function configText(config: ReturnType<typeof configOf>): string[] {
         from,
       ]),
     ),
+    ...section('Judging', judgeRows(judge)),
+    ...section('Human verdicts toward each gate', gateRows(judge)),
   ].slice(1);
 }

@@ -43,6 +43,11 @@ export function registerJudge(program: Command): void {
     .action((_: unknown, flags: JudgeFlags, { args }: Command) =>
       refusing(() => runJudge(args, flags)),
     );
+  // `config` is registered later.
+  program.hook('preSubcommand', (_, command) => {
+    if (command.name() !== 'config') return;
+    command.option('--check', 'make one call to the judging model, with nothing of the project');
+  });
 }
 
 /** Gives a fault in the set-up of judging the exit of any other in the configuration. */
@@ -111,7 +116,7 @@ function progress(): NonNullable<JudgeRequest['onProgress']> {
   return ({ done, total, spentUsd }) => {
     if (Date.now() - shown < PROGRESS_MS) return;
     shown = Date.now();
-    const text = `${done} of ${counted(total, 'question')}, ${dollars(spentUsd)}`;
+    const text = `${done.toLocaleString('en-US')} of ${counted(total, 'question')}, ${dollars(spentUsd)}`;
     if (process.stderr.isTTY) process.stderr.write(`${CLEAR_LINE}${text}`);
     else warn(text);
   };

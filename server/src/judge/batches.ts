@@ -38,14 +38,18 @@ export function familiesNamed(names: readonly string[] | undefined): readonly Fa
   return names?.length ? FAMILIES.filter(({ name }) => names.includes(name)) : FAMILIES;
 }
 
-/** Groups the families so that each needs only the answers of earlier groups. */
+/**
+ * Groups the families so that each needs only the answers of earlier groups. Those that no finding
+ * rests on go last, so that a cap cuts them first.
+ */
 export function roundsOf(families: readonly Family[]): Family[][] {
   const rounds: Family[][] = [];
-  for (const family of families) {
+  for (const family of families.toSorted((a, b) => idleness(a) - idleness(b))) {
     const needed = rounds.findLastIndex((round) =>
       round.some(({ name }) => family.after?.includes(name)),
     );
-    (rounds[needed + 1] ??= []).push(family);
+    const earliest = isRestedOn(family) ? 0 : rounds.length - 1;
+    (rounds[Math.max(needed + 1, earliest)] ??= []).push(family);
   }
   return rounds;
 }
@@ -80,9 +84,8 @@ export async function pendingIn(
       }
     }
   }
-  // If the cap ends the run, the money has gone on what findings rest on.
-  const isIdle = ({ family }: Batch) => Number(!isRestedOn(family));
-  return { batches: batches.sort((a, b) => isIdle(a) - isIdle(b)), oversized, cached, faults };
+  batches.sort((a, b) => idleness(a.family) - idleness(b.family));
+  return { batches, oversized, cached, faults };
 
   function asksOn(node: Node, family: Family): readonly PosedAsk[] {
     try {
@@ -97,6 +100,10 @@ export async function pendingIn(
 /** Whether a finding rests on the family, or on one that needs its answers. */
 export function isRestedOn({ name, rules }: Family): boolean {
   return rules.length > 0 || FAMILIES.some((it) => it.after?.includes(name) && isRestedOn(it));
+}
+
+function idleness(family: Family): number {
+  return isRestedOn(family) ? 0 : 1;
 }
 
 export function bodyFor({ family, state, questions }: PosedAsk, model: string): Body {
