@@ -13,6 +13,8 @@ import type { Reading } from '../reading';
 /** With more, the few that bear on a statement are drowned. */
 const MAX_STEPS = 20;
 const MAX_COLUMNS = 30;
+const MAX_LIST_LENGTH = 2500;
+const MAX_TABLES = 2;
 const MAX_KEYS = 3;
 const MAX_VALUES = 12;
 
@@ -79,10 +81,7 @@ export class Evidence {
       .map((key) => key.columns.map(nameOf).sort().join(', ') || 'the whole table')
       .slice(0, MAX_KEYS);
     const bears = (step: string) => columns.some((column) => step.includes(nameOf(column)));
-    const steps =
-      this.steps.length > MAX_STEPS
-        ? this.steps.toSorted((a, b) => Number(bears(b)) - Number(bears(a)))
-        : this.steps;
+    const steps = this.steps.toSorted((a, b) => Number(bears(b)) - Number(bears(a)));
     const unread = model.gap ? ['…'] : [];
     const shown = [...shortened(steps, MAX_STEPS), ...unread];
     return {
@@ -108,11 +107,16 @@ const CAUSES = {
 } as const;
 
 function shortened(lines: readonly string[], most: number): readonly string[] {
-  return lines.length > most ? [...lines.slice(0, most), '…'] : lines;
+  let room = MAX_LIST_LENGTH;
+  const kept = lines.slice(0, most).filter((line) => (room -= line.length) >= 0);
+  return kept.length < lines.length ? [...kept, '…'] : lines;
 }
 
 function stepText(relation: Relation, sql: PlainSql): string[] {
-  const tables = (of: Relation) => shortened(sql.tablesOf(of), 4).join(', ') || 'literal rows';
+  const tables = (of: Relation) => {
+    const names = sql.tablesOf(of);
+    return names.length > MAX_TABLES ? 'several tables' : names.join(', ') || 'literal rows';
+  };
   const on = (text: string) => `on ${tables(relation)}: ${text}`;
   switch (relation.kind) {
     case 'filter':
@@ -131,7 +135,9 @@ function stepText(relation: Relation, sql: PlainSql): string[] {
     case 'sort':
       return relation.limit ? [on(`limit ${relation.limit.count ?? '?'}`)] : [];
     case 'set':
-      return [`${relation.operator}${relation.all ? ' all' : ''} of ${tables(relation)}`];
+      return [
+        `${relation.operator}${relation.all ? ' all' : ''} of ${shortened(sql.tablesOf(relation), MAX_VALUES).join(', ')}`,
+      ];
     case 'pivot':
     case 'unpivot':
       return [on(relation.kind)];

@@ -32,6 +32,8 @@ export function columnsNamed(text: string, own: string | undefined, evidence: Ev
 
   const named = new Map<string, Column>();
   const described = own === undefined ? undefined : evidence.output(own);
+  // Without the column that it describes, other columns are no evidence.
+  if (own !== undefined && !described) return [];
   if (described) named.set(described.name.toLowerCase(), described);
   for (const column of outputOf(plan.root)) {
     const name = column.name.toLowerCase();

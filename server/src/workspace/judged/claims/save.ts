@@ -10,33 +10,34 @@ import { updatedClaims } from './update';
 
 /** Why `claims.yml` was left alone, or is not all checked. The message is fit to show. */
 export class ClaimsError extends Error {
-  constructor(analysis: Analysis, faults: readonly Fault[]) {
+  constructor(analysis: Analysis, faults: readonly Fault[], outcome: string) {
     const lines = faults.slice(0, MAX_FAULTS).map(({ file, span, message }) => {
       const line = span ? `:${analysis.lines(file).lineAt(span.start) + 1}` : '';
-      return `${CLAIMS_FILE}${line}: ${message}`;
+      return `${CLAIMS_FILE}${line}: ${message.replace(/[^.?]$/, '$&.')}`;
     });
-    super(lines.join('\n'));
+    super([...lines, outcome].join(' '));
   }
 }
 
 /** One slip of indentation can make a fault of every entry. */
-const MAX_FAULTS = 10;
+const MAX_FAULTS = 5;
 
 /** Brings `claims.yml` up to date for these nodes. Throws a `ClaimsError` if it cannot. */
 export function saveClaims(context: FamilyContext, nodes: readonly Node[]): void {
   const { analysis } = context;
   const file = claimsPath(analysis);
-  const refuse = (message: string) => new ClaimsError(analysis, [{ file, message }]);
+  const refuse = (faults: readonly Fault[]) =>
+    new ClaimsError(analysis, faults, 'The file was left as it is.');
   // A run takes minutes, and someone may have saved the file meanwhile.
   analysis.host.fileChanged(file);
   const update = updatedClaims(context, nodes);
-  if ('faults' in update) throw new ClaimsError(analysis, update.faults);
+  if ('faults' in update) throw refuse(update.faults);
   if (update.text === undefined) return;
-  if (analysis.host.isUnsaved(file)) throw refuse('It has unsaved edits, so it was not updated.');
+  if (analysis.host.isUnsaved(file)) throw refuse([{ file, message: 'It has unsaved edits.' }]);
   try {
     replace(file, update.text);
   } catch (error) {
-    throw refuse(`It cannot be written: ${messageOf(error)}`);
+    throw refuse([{ file, message: `It cannot be written: ${messageOf(error)}` }]);
   }
   analysis.host.fileChanged(file);
 }
@@ -53,7 +54,7 @@ export function claimsFaults(analysis: Analysis): readonly Fault[] {
       faultAt(
         analysis.project.locate({ file, path: [...path, 'model'] }),
         file,
-        `There is no enabled model named "${model}", so this claim is not checked.`,
+        `There is no enabled model named "${model}".`,
       ),
     ),
   ];

@@ -1,9 +1,12 @@
 import { quoted } from '../../../facts/evidence';
+import type { Fault, Node } from '../../../project/node';
+import { faultAt } from '../../../project/yaml-positions';
 import { aboutOf, claimsOf, SENTENCE_KIND } from '../claims/claims';
+import { claimsFile } from '../claims/claims-file';
 import { ABOUT_GAPS, Evidence } from '../claims/evidence';
 import { columnsNamed } from '../claims/mentions';
 import { ClaimsError, claimsFaults } from '../claims/save';
-import type { Family } from '../family';
+import type { Family, FamilyContext } from '../family';
 import { readingOf } from '../reading';
 
 export const claimAlignment: Family = {
@@ -27,8 +30,6 @@ export const claimAlignment: Family = {
     const evidence = new Evidence(reading);
     for (const claim of claims) {
       const { text, column, at, related } = claim;
-      // Without the column that it describes, other columns are no evidence.
-      if (column !== undefined && !evidence.output(column)) continue;
       const columns = columnsNamed(text, column, evidence);
       if (columns.length === 0) continue;
       const state = {
@@ -68,8 +69,26 @@ export const claimAlignment: Family = {
       };
     }
   },
-  afterRun({ analysis }) {
-    const faults = claimsFaults(analysis);
-    if (faults.length > 0) throw new ClaimsError(analysis, faults);
+  afterRun(context, nodes) {
+    const { analysis } = context;
+    const faults = [...claimsFaults(analysis), ...nodes.flatMap((it) => baseless(it, context))];
+    if (faults.length === 0) return;
+    const isBroken = claimsFile(analysis, undefined).faults.length > 0;
+    const outcome = isBroken ? 'No claim was checked.' : 'The other claims were checked.';
+    throw new ClaimsError(analysis, faults, outcome);
   },
 };
+
+/** Someone who adds a claim expects it to be checked, and must hear if it cannot be. */
+function baseless(node: Node, context: FamilyContext): Fault[] {
+  const added = claimsOf(node, context).flatMap(({ at, text, column }) =>
+    'kind' in at && at.kind === 'yaml' ? [{ path: at.at, text, column }] : [],
+  );
+  const reading = added.length > 0 ? readingOf(node, context.analysis) : undefined;
+  if (!reading) return [];
+  const evidence = new Evidence(reading);
+  const message = `This claim names no column of ${node.label}. Give it one as "column".`;
+  return added
+    .filter(({ text, column }) => columnsNamed(text, column, evidence).length === 0)
+    .map(({ path }) => faultAt(context.analysis.project.locate(path), path.file, message));
+}
