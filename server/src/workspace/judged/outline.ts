@@ -9,18 +9,25 @@ import type { Reading } from './reading';
 /** More joins or groupings than this would bury the question. */
 const MAX_STEPS = 12;
 
+/** It is not cut short: a condition that was left out would read as one that was forgotten. */
 export function joinText(join: Join, { sql }: Pick<Reading, 'sql'>): string {
   const conditions = (join.condition ? conjunctsOf(join.condition) : []).map((part) => {
-    if (part.kind === 'or') return `(${sql.expression(part)})`;
+    if (part.kind === 'or') return sql.operand(part);
     if (part.kind !== 'compare' || part.operator !== '=') return sql.expression(part);
-    return [part.left, part.right]
-      .map((side) => sql.operand(side))
-      .sort()
-      .join(' = ');
+    const [left = '', right = ''] = [part.left, part.right].map((side) => sql.operand(side));
+    const inOrder = part.left.kind !== 'literal' && (part.right.kind === 'literal' || left < right);
+    return inOrder ? `${left} = ${right}` : `${right} = ${left}`;
   });
-  const on = conditions.length > 0 ? ` on ${conditions.sort().join(' and ')}` : '';
-  const tables = tablesText(sql.tablesOf(join.right));
-  return clipped(`${on ? join.type : 'cross'} join ${tables}${on}`);
+  const on = conditions.length > 0 ? ` on ${listedSteps(conditions).join(' and ')}` : '';
+  const type = on || join.type !== 'inner' ? join.type : 'cross';
+  return `${type} join ${tablesText(sql.tablesOf(join.right))}${on}`;
+}
+
+/** The conditions that rows must meet on their way to the output. */
+export function filtersOf({ branch, sql }: Reading): string[] {
+  const filters = flowInto(branch.plan.root).filter((each) => each.kind === 'filter');
+  const conjuncts = filters.flatMap(({ condition }) => conjunctsOf(condition));
+  return listedSteps(conjuncts.map((each) => sql.expression(each)));
 }
 
 /** The model's joins, in no order of the SQL's. */
@@ -80,6 +87,7 @@ function tablesText(tables: readonly string[]): string {
   return tables.length > 1 ? `(${tables.join(', ')})` : (tables[0] ?? 'a list of values');
 }
 
-function listedSteps(steps: readonly string[]): string[] {
+/** In one order however the SQL is arranged, and each once. */
+export function listedSteps(steps: readonly string[]): string[] {
   return [...new Set(steps)].sort().slice(0, MAX_STEPS);
 }

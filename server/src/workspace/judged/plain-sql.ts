@@ -22,7 +22,11 @@ export class PlainSql {
   private readonly written = new Map<Expression, string>();
   private depth = 0;
 
-  constructor(private readonly plan: Plan) {
+  /** `isFixed` says whether a day, such as `2026-01-31`, is the same on every run. */
+  constructor(
+    private readonly plan: Plan,
+    private readonly isFixed: (day: string) => boolean = () => true,
+  ) {
     for (const relation of plan.relations)
       for (const column of ownColumns(relation)) this.owners.set(column, relation);
   }
@@ -94,6 +98,14 @@ export class PlainSql {
     return `${text} over (${clauses.filter(Boolean).join(' ')})`;
   }
 
+  /** The time of the run must stay out of a state, or every answer would be stale by tomorrow. */
+  private string(value: string): string {
+    const text = value.replaceAll(MOMENT, (moment, day: string) =>
+      this.isFixed(day) ? moment : '<a computed date>',
+    );
+    return `'${text.replaceAll("'", "''")}'`;
+  }
+
   private ordering({ expression, descending }: Ordering): string {
     return this.expression(expression) + (descending ? ' desc' : '');
   }
@@ -120,7 +132,7 @@ export class PlainSql {
       case 'alias':
         return this.operand(part.operand);
       case 'literal':
-        return part.type === 'string' ? `'${part.value.replaceAll("'", "''")}'` : part.value;
+        return part.type === 'string' ? this.string(part.value) : part.value;
       case 'hole':
         return '?';
       case 'unresolved':
@@ -206,6 +218,7 @@ function ownColumns(relation: Relation): readonly Column[] {
   return defines ? relation.items.map(({ column }) => column) : [];
 }
 
+const MOMENT = /\b(\d{4}-\d\d-\d\d|20\d{6})(?:[ T][\d:.]+(?:Z|[+-][\d:]+)?)?(?!\d)/g;
 const INFIX = /^(?:[^\p{L}\p{N}_]+|i?like|rlike|similar to|at time zone)$/u;
 
 function isInfix(part: Expression): boolean {

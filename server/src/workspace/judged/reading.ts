@@ -1,3 +1,4 @@
+import { PROJECT_FILE } from '../../project/layout';
 import type { Node } from '../../project/node';
 import type { Place, Span } from '../../text/span';
 import type { Analysis } from '../analysis';
@@ -20,10 +21,14 @@ export function readingOf(node: Node, analysis: Analysis): Reading | undefined {
   if (!model) return undefined;
   const [branch] = model.branches;
   const purpose = firstSentence(analysis.project.properties(node.id).description);
+  const isWritten = (day: string) =>
+    [node.file, `${analysis.project.root}/${PROJECT_FILE}`].some((file) =>
+      analysis.lines(file).text.includes(day),
+    );
   return {
     model,
     branch,
-    sql: new PlainSql(branch.plan),
+    sql: new PlainSql(branch.plan, isWritten),
     heading: { table: node.label, ...(purpose && { purpose }) },
     placeOf: ({ span }) => ({ file: node.file, ...branch.rendered.map.toSource(span) }),
   };

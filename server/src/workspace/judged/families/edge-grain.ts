@@ -7,7 +7,7 @@ import type { Node } from '../../../project/node';
 import { hopMultipliesRows } from '../../../rules/judged/theme';
 import type { Analysis } from '../../analysis';
 import type { Family, Judgment } from '../family';
-import { groupingsOf, joinText, parentKeysOf } from '../outline';
+import { filtersOf, groupingsOf, joinText, listedSteps, parentKeysOf } from '../outline';
 import { flowInto } from '../plain-sql';
 import { readingOf, type Reading } from '../reading';
 
@@ -38,6 +38,7 @@ export const edgeGrain: Family = {
       const keys = Object.entries(parentKeysOf(reading, analysis)).filter(([it]) =>
         involved.has(it),
       );
+      const filters = filtersOf(reading);
       const grouping = groupingsOf(reading);
       const tested = grouping.length === 0 && keepsApart(reading.model.summary, parent);
       const question = {
@@ -56,7 +57,8 @@ export const edgeGrain: Family = {
         state: {
           ...reading.heading,
           parent,
-          joins: [...new Set(joins.map((join) => joinText(join, reading)))].sort(),
+          joins: listedSteps(joins.map((join) => joinText(join, reading))),
+          ...(filters.length > 0 && { filters }),
           ...(grouping.length > 0 && { grouping }),
           ...(keys.length > 0 && { keys: Object.fromEntries(keys) }),
         },
@@ -103,9 +105,11 @@ function unsettledJoins({ branch }: Reading): Map<string, Join[]> {
 
 const SIDES = ['left', 'right'] as const;
 
-/** Someone who aggregated a table before joining it has thought about its grain. */
+/** Someone who aggregated or ranked a table before joining it has thought about its grain. */
 function isReduced(side: Relation): boolean {
-  return flowInto(side).some(({ kind }) => ['aggregate', 'distinct', 'pivot'].includes(kind));
+  return flowInto(side).some(({ kind }) =>
+    ['aggregate', 'distinct', 'pivot', 'window'].includes(kind),
+  );
 }
 
 /** Undefined where the rows are no longer one table's: after a UNION or a grouping. */

@@ -1,7 +1,7 @@
 import { quoted } from '../../../facts/evidence';
 import { identifierTest } from '../../../facts/identifiers';
 import { keysOfSummary } from '../../../facts/keys';
-import { isNamedAsDimension, isNamedAsTime, isOwnId } from '../../../facts/names';
+import { isNamedAsPeriod, isNamedAsSource, isNamedAsTime, isOwnId } from '../../../facts/names';
 import type { Node } from '../../../project/node';
 import { grainUnresolved } from '../../../rules/judged/theme';
 import type { Analysis } from '../../analysis';
@@ -106,8 +106,9 @@ function candidatesOf(reading: Reading, parentKeys: Record<string, string[]>): O
       parentKeys[relation.toLowerCase()]?.includes(column.toLowerCase()),
     );
     if (inParentKey || facts.traits.rank || facts.traits.tagsArm) return 4;
+    if (isNamedAsSource(name) || NAMES_A_POSITION.test(name)) return 4;
     if (identifies(name, facts)) return 3;
-    if (isNamedAsDimension(name) || NAMES_A_PART.test(name)) return 2;
+    if (isNamedAsPeriod(name) || /(?:^|_)(?:code|hash)$/i.test(name)) return 2;
     return isNamedAsTime(name) ? 1 : 0;
   };
   return outputColumns(reading)
@@ -118,7 +119,7 @@ function candidatesOf(reading: Reading, parentKeys: Record<string, string[]>): O
     .map(({ column }) => column);
 }
 
-const NAMES_A_PART = /(?:^|_)(?:no|num|seq|sequence|version|index|position|code|hash)$/i;
+const NAMES_A_POSITION = /(?:^|_)(?:no|num|seq|sequence|version|index|position)$/i;
 
 /** Of two tested keys either could be the answer, and a key outside the candidates is none. */
 function labelOf(name: string, keys: readonly string[][], candidates: readonly OutputColumn[]) {

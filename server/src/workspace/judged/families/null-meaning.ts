@@ -11,7 +11,7 @@ const MAX_CAUSES = 3;
 export const nullMeaning: Family = {
   name: 'null_meaning',
   version: 1,
-  summary: 'What NULL stands for, in a column that is known to hold it.',
+  summary: 'What NULL stands for, in the model where it arises.',
   type: 'choice',
   options: {
     unknown_value:
@@ -28,8 +28,11 @@ export const nullMeaning: Family = {
     // With the model's tests, as `not_null` takes every cause away.
     const tested = columnFinder(reading.model.summary.columns);
     const nullable = outputColumns(reading).flatMap((column) => {
+      // Of a NULL that is only handed down, the state would show nothing but a name.
       const all = tested(column.name)?.nullability.causes ?? [];
-      const causes = all.filter(({ unlikely }) => !unlikely).map(({ says }) => says.toLowerCase());
+      const causes = all
+        .filter(({ unlikely, site }) => !unlikely && site.node === node.id)
+        .map(({ says }) => says.toLowerCase());
       if (causes.length === 0 || column.facts.lineage.provenance === 'constant') return [];
       return [{ ...column, causes: [...new Set(causes)].sort().slice(0, MAX_CAUSES) }];
     });
