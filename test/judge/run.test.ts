@@ -182,7 +182,7 @@ test('the cap counts calls in flight, at what calls really cost', async () => {
   const outcome = await run({ maxSpendUsd: 0.15 });
   expect(outcome).toMatchObject({ calls: 3, answered: 3, unanswered: 9, stoppedBy: 'cap' });
   expect(outcome.summary).toBe(
-    'Stopped before passing the cap of $0.15. 3 questions answered in 3 calls, for $0.13; 9 left for another run.',
+    'Stopped before passing the cap of $0.15. 3 questions answered in 3 calls, for $0.13; at least 9 left for another run.',
   );
   expect(await run({ maxSpendUsd: 0 })).toMatchObject({ calls: 0, stoppedBy: 'cap' });
 });

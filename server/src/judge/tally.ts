@@ -89,10 +89,12 @@ export function summaryOf(
     cancel: 'Cancelled. ',
     refusal: 'Stopped early. ',
   };
+  // A run that stops has not met the questions that its missing answers would raise.
+  const left = `${stoppedBy ? 'at least ' : ''}${unanswered.toLocaleString('en-US')}`;
   const parts = [
     `${some(answered, 'question')} answered in ${some(calls, 'call')}, for ${dollars(spentUsd)}`,
     ...(cached > 0 ? [`${cached.toLocaleString('en-US')} already in the store`] : []),
-    ...(unanswered > 0 ? [`${unanswered.toLocaleString('en-US')} left for another run`] : []),
+    ...(unanswered > 0 ? [`${left} left for another run`] : []),
   ];
   return `${stoppedBy ? stop[stoppedBy] : ''}${parts.join('; ')}.`;
 }
