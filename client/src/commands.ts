@@ -5,3 +5,8 @@ export const CHANGES_COMMAND = 'grainline.showChanges';
 export const ACCEPT_COMMAND = 'grainline.acceptSnapshot';
 export const COMPARE_COMMAND = 'grainline.compareWithBranch';
 export const USE_SNAPSHOT_COMMAND = 'grainline.compareWithSnapshot';
+/** Both take a model's URI or that of a project's folder, and ask about the rest. */
+export const JUDGE_COMMAND = 'grainline.judge';
+export const SHOW_SENT_COMMAND = 'grainline.showJudgeState';
+export const SET_KEY_COMMAND = 'grainline.setJudgeKey';
+export const CLEAR_KEY_COMMAND = 'grainline.clearJudgeKey';

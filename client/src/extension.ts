@@ -5,7 +5,9 @@ import { registerBaselineCommands } from './baseline-commands';
 import { registerBaselineText } from './baseline-text';
 import { CHANGES_COMMAND, GAPS_COMMAND, RESTART_COMMAND } from './commands';
 import { showGaps } from './gaps';
+import { Judging } from './judging/commands';
 import { registerRenderedSql, showRendered } from './rendered-sql';
+import { ReviewPanel } from './review-panel';
 import { Server } from './server';
 import { ChangesView } from './sidebar/changes-view';
 import { FindingsView } from './sidebar/findings-view';
@@ -21,11 +23,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const findings = new FindingsView(server, context.extensionUri);
   const changes = new ChangesView(server, context.extensionUri);
   const model = new ModelView(server, context.extensionUri);
+  const review = new ReviewPanel(server, context.extensionUri);
   const { registerCommand, executeCommand } = vscode.commands;
   context.subscriptions.push(
     findings,
     changes,
     model,
+    review,
+    new Judging(server, context.secrets),
     createStatusBar(server),
     createChangesItem(server),
     registerBaselineText(server),
@@ -35,7 +40,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     server.onDidChange(() =>
       executeCommand('setContext', 'grainline.hasProject', server.projects.length > 0),
     ),
-    registerCommand(CLIENT_COMMANDS.review, () => findings.reveal()),
+    registerCommand(CLIENT_COMMANDS.review, async (file) => {
+      const within = fileOf(file);
+      await findings.reveal({ preserveFocus: true });
+      review.reveal(within);
+    }),
     registerCommand(CLIENT_COMMANDS.showContract, (file) => model.show(fileOf(file))),
     registerCommand(CLIENT_COMMANDS.showRendered, (file) => showRendered(fileOf(file))),
     registerCommand(CHANGES_COMMAND, () => changes.reveal()),

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Range } from '../../shared/src/protocol';
+import type { ProjectStatus, Range } from '../../shared/src/protocol';
 
 /** Opens a file with the cursor at the start of `range`, so a stray key overwrites nothing. */
-export async function openFile(uri: string, range?: Range): Promise<void> {
+export async function openFile(uri: string, range?: Range, where?: 'beside'): Promise<void> {
   const file = vscode.Uri.parse(uri, true);
   if (file.scheme !== 'file') return;
   const start = range && new vscode.Position(range.start.line, range.start.character);
@@ -11,7 +11,7 @@ export async function openFile(uri: string, range?: Range): Promise<void> {
   );
   await vscode.window.showTextDocument(file, {
     selection: start && new vscode.Range(start, start),
-    viewColumn: shown?.viewColumn,
+    viewColumn: shown?.viewColumn ?? (where && vscode.ViewColumn.Beside),
   });
 }
 
@@ -22,4 +22,10 @@ export function isActiveFile(uri: string): boolean {
 /** The server and the editor may escape a URI, or spell a drive letter, differently. */
 export function canonical(uri: string): string {
   return vscode.Uri.parse(uri).toString();
+}
+
+/** The folder of the project that holds a file most closely. */
+export function projectOf(projects: readonly ProjectStatus[], uri: string): string | undefined {
+  const roots = projects.map(({ root }) => root).sort();
+  return roots.findLast((root) => canonical(uri).startsWith(`${canonical(root)}/`));
 }

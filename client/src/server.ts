@@ -1,10 +1,13 @@
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import {
+  CancellationToken,
   DidChangeConfigurationNotification,
   LanguageClient,
   RevealOutputChannelOn,
   State,
   TransportKind,
+  WorkDoneProgress,
 } from 'vscode-languageclient/node';
 import {
   CLIENT_NOTIFICATIONS,
@@ -52,10 +55,33 @@ export class Server {
   async request<Name extends RequestName>(
     name: Name,
     params: ParamsOf<Name>,
+    token: vscode.CancellationToken = CancellationToken.None,
   ): Promise<ResultOf<Name>> {
     if (!this.client) throw new Error('The language server is not running.');
     const { method, result } = REQUESTS[name];
-    return result.parse(await this.client.sendRequest(method, params)) as ResultOf<Name>;
+    return result.parse(await this.client.sendRequest(method, params, token)) as ResultOf<Name>;
+  }
+
+  /** Runs `grainline/judge`, and passes on its progress. */
+  async judge(
+    params: ParamsOf<'judge'>,
+    progress: vscode.Progress<{ message?: string; increment?: number }>,
+    token: vscode.CancellationToken,
+  ): Promise<ResultOf<'judge'>> {
+    const workDoneToken = randomUUID();
+    let shown = 0;
+    const listener = this.client?.onProgress(WorkDoneProgress.type, workDoneToken, (report) => {
+      if (report.kind !== 'report') return;
+      // The total grows as answers lead to more questions, and the bar cannot go back.
+      const increment = Math.max(0, (report.percentage ?? 0) - shown);
+      shown += increment;
+      progress.report({ message: report.message, increment });
+    });
+    try {
+      return await this.request('judge', { ...params, workDoneToken }, token);
+    } finally {
+      listener?.dispose();
+    }
   }
 
   /** Starts the server, stopping it first if it runs. */

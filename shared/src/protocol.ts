@@ -2,7 +2,9 @@
 // method may be added, and what is here keeps its name and meaning. Unknown fields are ignored.
 import * as z from 'zod';
 import { CHANGE_REQUESTS } from './contract-changes';
+import { JUDGE_REQUESTS } from './judge-requests';
 import { count, gapSchema, locationSchema, rangeSchema } from './places';
+import { REVIEW_REQUESTS } from './review-requests';
 
 export type { Gap, Location, Range } from './places';
 
@@ -156,6 +158,19 @@ const contractKeySchema = z.object({
 });
 export type ContractKey = z.infer<typeof contractKeySchema>;
 
+/** What a judging model holds to be so of the model as it is now. It proves nothing. */
+const judgedFactSchema = z.object({
+  /** `grain`, `role`, `null_meaning`, `predicate_intent` or `edge_grain`; more may be added. */
+  kind: z.string(),
+  /** The grain's columns; otherwise the one column, condition or parent that it is about. */
+  about: z.array(z.string()),
+  /** The answer in words. */
+  text: z.string(),
+  probability: z.number(),
+  location: locationSchema.optional(),
+});
+export type ContractJudgment = z.infer<typeof judgedFactSchema>;
+
 const contractColumnSchema = z.object({
   name: z.string(),
   /** Absent if unknown. */
@@ -166,6 +181,7 @@ const contractColumnSchema = z.object({
   type: z.string().optional(),
   description: z.string().optional(),
   location: locationSchema.optional(),
+  judged: z.array(judgedFactSchema).optional(),
 });
 export type ContractColumn = z.infer<typeof contractColumnSchema>;
 
@@ -184,6 +200,8 @@ export const contractSchema = z.object({
   parents: z.array(z.object({ name: z.string(), uri: z.string().optional() })),
   /** How many models read this one, directly or not. */
   downstream: count,
+  /** Those that are not about one column. */
+  judged: z.array(judgedFactSchema).optional(),
 });
 export type Contract = z.infer<typeof contractSchema>;
 
@@ -248,6 +266,8 @@ export const REQUESTS = {
     result: lineageSchema.nullable(),
   },
   ...CHANGE_REQUESTS,
+  ...REVIEW_REQUESTS,
+  ...JUDGE_REQUESTS,
 } as const;
 
 export type RequestName = keyof typeof REQUESTS;

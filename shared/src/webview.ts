@@ -1,7 +1,7 @@
 // Messages between the extension and its webviews. Each side validates what it receives.
 import * as z from 'zod';
 import { changesSchema } from './contract-changes';
-import { locationSchema } from './places';
+import { locationSchema, rangeSchema } from './places';
 import {
   contractSchema,
   findingsSchema,
@@ -9,6 +9,8 @@ import {
   statusSchema,
   verdictParamsSchema,
 } from './protocol';
+import { cardSchema } from './review';
+import { cardsParamsSchema, reviewQueueSchema, rulingParamsSchema } from './review-requests';
 
 const toExtensionSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
@@ -30,6 +32,13 @@ const toExtensionSchema = z.discriminatedUnion('type', [
     uri: z.string(),
     gone: z.boolean(),
   }),
+  z.object({ type: z.literal('review') }),
+  z.object({ type: z.literal('judge'), project: z.string() }),
+  z.object({ type: z.literal('chooseProject'), project: z.string() }),
+  z.object({ type: z.literal('openBeside'), file: z.string(), range: rangeSchema }),
+  z.object({ type: z.literal('needCards'), params: cardsParamsSchema }),
+  /** `ticket` comes back in `ruled`. */
+  z.object({ type: z.literal('rule'), ticket: z.int(), params: rulingParamsSchema }),
 ]);
 export type ToExtension = z.infer<typeof toExtensionSchema>;
 
@@ -38,6 +47,13 @@ const viewStateSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('failed'), message: z.string() }),
   z.object({ type: z.literal('findings'), ...findingsSchema.shape, ...statusSchema.shape }),
   z.object({ type: z.literal('changes'), ...changesSchema.shape }),
+  z.object({ type: z.literal('noProject') }),
+  z.object({
+    type: z.literal('review'),
+    project: z.string(),
+    ...statusSchema.shape,
+    ...reviewQueueSchema.shape,
+  }),
   z.object({ type: z.literal('noModel') }),
   z.object({
     type: z.literal('model'),
@@ -47,13 +63,27 @@ const viewStateSchema = z.discriminatedUnion('type', [
 ]);
 /** All that a view shows. Each one replaces the last. */
 export type ViewState = z.infer<typeof viewStateSchema>;
+export type ReviewState = Extract<ViewState, { type: 'review' }>;
 
 const toWebviewSchema = z.discriminatedUnion('type', [
   viewStateSchema,
   /** A verdict is on disk. */
   z.object({ type: z.literal('recorded'), params: verdictParamsSchema }),
+  /** Answers `needCards`. An id with no card is gone, unless there is a `fault`. */
+  z.object({
+    type: z.literal('cards'),
+    params: cardsParamsSchema,
+    cards: z.array(cardSchema),
+    fault: z.string().optional(),
+  }),
+  /** Answers `rule`. With no `fault` it is on disk, and every later state includes it. */
+  z.object({ type: z.literal('ruled'), ticket: z.int(), fault: z.string().optional() }),
 ]);
 export type ToWebview = z.infer<typeof toWebviewSchema>;
+
+export function isViewState(message: ToWebview): message is ViewState {
+  return viewStateSchema.options.some(({ shape }) => shape.type.value === message.type);
+}
 
 export function parseToExtension(message: unknown): ToExtension | undefined {
   return toExtensionSchema.safeParse(message).data;

@@ -98,7 +98,13 @@ describe('the manifest', () => {
     const declared = Object.entries<{ default: unknown }>(contributes.configuration.properties).map(
       ([key, setting]) => [key.replace('grainline.', ''), setting.default],
     );
-    expect(Object.fromEntries(declared)).toEqual(editorSettingsSchema.parse({}));
+    const own = { 'judge.baseUrl': '' };
+    expect(Object.fromEntries(declared)).toEqual({ ...editorSettingsSchema.parse({}), ...own });
+  });
+
+  test("lets no workspace's file say where a key is sent", () => {
+    const { properties } = manifest.contributes.configuration;
+    expect(properties['grainline.judge.baseUrl'].scope).toBe('machine');
   });
 
   test('declares the commands that code lenses name', () => {

@@ -7,6 +7,7 @@ import {
   resolveCliArgsFromVSCodeExecutablePath,
 } from '@vscode/test-electron';
 import { _electron, type Page } from 'playwright-core';
+import { NO_JUDGE } from '../lsp/editor';
 import { launchBrowser } from './browser';
 
 export interface Editor {
@@ -19,6 +20,8 @@ export interface Setup {
   readonly home: string;
   readonly workspace: string;
   readonly vsix: string;
+  /** User settings, beside those that every test has. */
+  readonly settings?: object;
 }
 
 /** The version that the suite's selectors were written for. */
@@ -57,7 +60,10 @@ const SETTINGS = {
 export async function launchEditor(setup: Setup): Promise<Editor> {
   const user = path.join(setup.home, 'data', 'User');
   fs.mkdirSync(user, { recursive: true });
-  fs.writeFileSync(path.join(user, 'settings.json'), JSON.stringify(SETTINGS));
+  fs.writeFileSync(
+    path.join(user, 'settings.json'),
+    JSON.stringify({ ...SETTINGS, ...setup.settings }),
+  );
   const prefix = process.env.GRAINLINE_CODE_SERVER;
   return prefix ? launchCodeServer(prefix, setup) : launchDesktop(setup);
 }
@@ -88,6 +94,7 @@ async function launchDesktop({ home, workspace, vsix }: Setup): Promise<Editor> 
   const quiet = ['--disable-updates', '--disable-workspace-trust', '--skip-release-notes'];
   const app = await _electron.launch({
     executablePath,
+    env: { ...process.env, ...NO_JUDGE },
     args: [...common, ...asRoot, ...quiet, '--skip-welcome', workspace],
   });
   const page = await app.firstWindow();
@@ -101,6 +108,7 @@ async function launchCodeServer(prefix: string, { home, workspace, vsix }: Setup
   const xdg = path.join(home, 'xdg');
   const env = {
     ...process.env,
+    ...NO_JUDGE,
     EXTENSIONS_GALLERY: '{}',
     XDG_DATA_HOME: xdg,
     XDG_CONFIG_HOME: xdg,

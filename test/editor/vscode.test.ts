@@ -198,7 +198,7 @@ test('a verdict survives a restart of the server and of the window', async () =>
 
   await Promise.all([ui.page.waitForEvent('load'), ui.command('Developer: Reload Window')]);
   await allRead();
-  await ui.command('Grainline: Review Findings');
+  await ui.command('Grainline: Focus on Findings View');
   await shows(await given()).toContain('Agree');
 });
 

@@ -1,15 +1,10 @@
 // The sidebar's page in plain Chromium, in states that the example project does not reach.
-import type { Browser, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { pageHtml } from '../../client/src/sidebar/page';
+import type { Page } from 'playwright-core';
+import { expect, test } from 'vitest';
 import type { ProjectChanges } from '../../shared/src/contract-changes';
 import type { Finding, ProjectStatus } from '../../shared/src/protocol';
 import type { ToWebview } from '../../shared/src/webview';
-import { launchBrowser } from './browser';
-
-/** Playwright answers every request itself: nothing listens here. */
-const ORIGIN = 'http://sidebar.test';
-const MARKUP = '<img src=x><b>&amp;</b>';
+import { MARKUP, withPage } from './page';
 
 const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 4 } };
 const location = { uri: 'file:///p/a.sql', range };
@@ -19,10 +14,9 @@ const finding = (id: number, fields: Partial<Finding> = {}): Finding => ({
   ...fields,
 });
 
-let browser: Browser;
 let page: Page;
 let sent: unknown[];
-let errors: string[];
+withPage({ width: 300, height: 600 }, (opened) => ({ page, sent } = opened));
 
 const post = (message: ToWebview) => page.evaluate((data) => postMessage(data), message);
 function show(findings: Finding[], fields: Partial<ProjectStatus> = {}) {
@@ -31,32 +25,6 @@ function show(findings: Finding[], fields: Partial<ProjectStatus> = {}) {
   return post({ type: 'findings', findings, projects: [{ ...project, ...counts, ...fields }] });
 }
 const text = () => expect.poll(() => page.locator('main').innerText());
-
-beforeAll(async () => void (browser = await launchBrowser()));
-afterAll(() => browser.close());
-
-beforeEach(async () => {
-  [sent, errors] = [[], []];
-  page = await browser.newPage({ viewport: { width: 300, height: 600 } });
-  page.on('pageerror', ({ message }) => errors.push(message));
-  page.on('console', (entry) => entry.type() === 'error' && errors.push(entry.text()));
-  await page.exposeFunction('record', (message: unknown) => sent.push(message));
-  await page.addInitScript('window.acquireVsCodeApi = () => ({ postMessage: record })');
-  await page.route('**', (route) => {
-    const { pathname } = new URL(route.request().url());
-    if (pathname !== '/') return route.fulfill({ path: `dist/webview${pathname}` });
-    const body = pageHtml({ origin: ORIGIN, script: 'main.js', style: 'main.css' });
-    return route.fulfill({ contentType: 'text/html', body });
-  });
-  await page.goto(ORIGIN);
-  await expect.poll(() => sent).toEqual([{ type: 'ready' }]);
-});
-
-afterEach(async () => {
-  await page.close();
-  // A breach of the page's content security policy would be here.
-  expect(errors).toEqual([]);
-});
 
 test('of 5,000 findings, a few are drawn at a time, and the filter reaches them all', async () => {
   await show(Array.from({ length: 5000 }, (_, id) => finding(id)));

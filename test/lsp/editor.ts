@@ -32,6 +32,8 @@ export interface EditorOptions {
 }
 
 export const CLI = process.env.GRAINLINE_CLI ?? path.resolve('dist/cli.js');
+/** A developer's own key or address would come before a test's, and be used. */
+export const NO_JUDGE = { TYPESAFE_API_KEY: '', OPENROUTER_API_KEY: '', TYPESAFE_BASE_URL: '' };
 /** Only a failing test waits this long. */
 const PATIENCE = { timeout: 20_000, interval: 10 };
 
@@ -78,7 +80,9 @@ export class Editor {
   ) {
     this.root = path.join(home, 'root');
     const env = { ...process.env, XDG_CACHE_HOME: `${home}/cache`, DBT_PROFILES_DIR: home };
-    this.server = spawn(process.execPath, [CLI, 'lsp', '--stdio'], { env });
+    this.server = spawn(process.execPath, [CLI, 'lsp', '--stdio'], {
+      env: { ...env, ...NO_JUDGE },
+    });
     this.connection = lsp.createMessageConnection(this.server.stdout, this.server.stdin);
     running.add(this);
     this.listen();

@@ -1,125 +1,27 @@
 import * as vscode from 'vscode';
-import { CLIENT_COMMANDS } from '../../../shared/src/protocol';
-import {
-  parseToExtension,
-  type ToExtension,
-  type ToWebview,
-  type ViewState,
-} from '../../../shared/src/webview';
-import { showDiff } from '../baseline-text';
-import { coalesce } from '../coalesce';
-import {
-  ACCEPT_COMMAND,
-  COMPARE_COMMAND,
-  GAPS_COMMAND,
-  RESTART_COMMAND,
-  USE_SNAPSHOT_COMMAND,
-} from '../commands';
-import { openFile } from '../navigation';
-import { messageOf, withoutLinks } from '../plain-text';
 import type { Server } from '../server';
-import { pageHtml } from './page';
+import { PageHost } from './page-host';
 
-/** A view of the sidebar. It asks the server for its state only while it can be seen. */
-export abstract class SidebarView implements vscode.WebviewViewProvider, vscode.Disposable {
-  protected readonly subscriptions: vscode.Disposable[];
-  protected readonly refresh = coalesce(async () => {
-    if (this.view?.visible) this.post(await this.state());
-  });
-  protected view: vscode.WebviewView | undefined;
-
-  constructor(
-    private readonly id: string,
-    protected readonly server: Server,
-    private readonly extensionUri: vscode.Uri,
-  ) {
-    this.subscriptions = [
+/** A view of the sidebar. */
+export abstract class SidebarView
+  extends PageHost<vscode.WebviewView>
+  implements vscode.WebviewViewProvider
+{
+  constructor(id: string, server: Server, extensionUri: vscode.Uri) {
+    super(id, server, extensionUri);
+    this.subscriptions.push(
       vscode.window.registerWebviewViewProvider(id, this, {
         webviewOptions: { retainContextWhenHidden: true },
       }),
-      server.onDidChange(this.refresh),
-    ];
+    );
   }
 
-  /** Called only while the server runs. */
-  protected abstract load(): Promise<ViewState>;
-
-  async reveal(): Promise<void> {
-    await vscode.commands.executeCommand(`${this.id}.focus`);
+  async reveal(options?: { readonly preserveFocus: boolean }): Promise<void> {
+    await vscode.commands.executeCommand(`${this.id}.focus`, options);
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
-    this.view = view;
-    const { webview } = view;
-    const folder = vscode.Uri.joinPath(this.extensionUri, 'dist', 'webview');
-    const asset = (name: string) =>
-      webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
-    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
-    webview.onDidReceiveMessage((message) => this.receive(message));
     view.onDidChangeVisibility(this.refresh);
-    view.onDidDispose(() => (this.view = undefined));
-    webview.html = pageHtml({
-      origin: webview.cspSource,
-      script: asset('main.js'),
-      style: asset('main.css'),
-    });
-  }
-
-  dispose(): void {
-    for (const subscription of this.subscriptions) subscription.dispose();
-  }
-
-  protected post(message: ToWebview): void {
-    void this.view?.webview.postMessage(message);
-  }
-
-  /** Handles what the views have in common. */
-  protected async handle(message: ToExtension): Promise<unknown> {
-    switch (message.type) {
-      case 'open':
-        return openFile(message.location.uri, message.location.range);
-      case 'openFile':
-        return openFile(message.uri);
-      case 'showRendered':
-        return vscode.commands.executeCommand(CLIENT_COMMANDS.showRendered, message.uri);
-      case 'showGaps':
-        return vscode.commands.executeCommand(GAPS_COMMAND);
-      case 'restart':
-        return vscode.commands.executeCommand(RESTART_COMMAND);
-      case 'acceptSnapshot':
-        return vscode.commands.executeCommand(ACCEPT_COMMAND, message.project);
-      case 'chooseBaseline':
-        return vscode.commands.executeCommand(COMPARE_COMMAND, message.project);
-      case 'useSnapshot':
-        return vscode.commands.executeCommand(USE_SNAPSHOT_COMMAND, message.project);
-      case 'showDiff':
-        return showDiff(this.server, message);
-      case 'ready':
-      case 'chooseColumn':
-      case 'verdict':
-        this.refresh();
-        return undefined;
-    }
-  }
-
-  private async receive(data: unknown): Promise<void> {
-    const message = parseToExtension(data);
-    if (!message) {
-      this.server.log.warn(`Ignored a malformed message from ${this.id}.`);
-      return;
-    }
-    try {
-      await this.handle(message);
-    } catch (error) {
-      void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
-    }
-  }
-
-  private async state(): Promise<ViewState> {
-    if (this.server.phase === 'starting') return { type: 'starting' };
-    if (this.server.phase === 'stopped') {
-      return { type: 'failed', message: 'The language server has stopped.' };
-    }
-    return this.load().catch((error: unknown) => ({ type: 'failed', message: messageOf(error) }));
+    this.attach(view);
   }
 }

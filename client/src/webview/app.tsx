@@ -1,17 +1,18 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { ViewState } from '../../../shared/src/webview';
+import { isViewState, type ViewState } from '../../../shared/src/webview';
 import { ChangesPage } from './changes-page';
 import { listen, send } from './channel';
-import { Empty } from './elements';
+import { Empty, NoProject } from './elements';
 import { FindingsPage } from './findings-page';
 import { ModelPage } from './model-page';
+import { ReviewPage } from './review/review-page';
 
 /** Every view runs this script. The state that the extension sends decides what is drawn. */
 export function App() {
   const [state, setState] = useState<ViewState>({ type: 'starting' });
   useEffect(() => {
     const stop = listen((message) => {
-      if (message.type !== 'recorded') setState(message);
+      if (isViewState(message)) setState(message);
     });
     send({ type: 'ready' });
     return stop;
@@ -36,6 +37,10 @@ function Page({ state }: { readonly state: ViewState }) {
           </button>
         </Empty>
       );
+    case 'noProject':
+      return <NoProject />;
+    case 'review':
+      return <ReviewPage key={state.project} state={state} />;
     case 'noModel':
       return (
         <Empty icon="table" title="No model is open">

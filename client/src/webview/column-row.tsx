@@ -2,6 +2,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { ContractColumn, Lineage } from '../../../shared/src/protocol';
 import { send } from './channel';
 import { Icon, Link, Prose } from './elements';
+import { JudgedMark } from './judged-fact';
 import { LineageGraph } from './lineage-graph';
 import { PROVENANCE } from './provenance';
 
@@ -73,6 +74,12 @@ export function ColumnRow({ uri, column, inKey, chosen }: Props) {
           <p class="muted">
             {NULLABILITY[column.nullable]} <Prose text={column.nullableCause ?? ''} />
           </p>
+          {column.judged?.map((fact) => (
+            <p class="muted">
+              {fact.kind === 'role' ? 'Role' : 'Meaning of NULL'}: {fact.text}{' '}
+              <JudgedMark fact={fact} />
+            </p>
+          ))}
           {chosen.lineage && chosen.lineage.edges.length > 0 ? (
             <LineageGraph lineage={chosen.lineage} />
           ) : (

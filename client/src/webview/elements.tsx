@@ -58,3 +58,7 @@ export function NoProject() {
     </Empty>
   );
 }
+
+export function dayOf(time: string): string {
+  return new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
+}

@@ -1,6 +1,6 @@
 import type { Finding, Verdict, VerdictParams } from '../../../shared/src/protocol';
 import { send } from './channel';
-import { Icon, Link, Prose } from './elements';
+import { dayOf, Icon, Link, Prose } from './elements';
 import { excerptLines, splitPath } from './finding-list';
 
 interface Props {
@@ -111,8 +111,4 @@ function Verdicts({ finding: { project, id, verdict } }: Props) {
       )}
     </>
   );
-}
-
-function dayOf(time: string): string {
-  return new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
 }

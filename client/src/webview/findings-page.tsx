@@ -62,6 +62,11 @@ export function FindingsPage({ findings, projects }: Props) {
           })}
         </div>
       )}
+      {findings.length > 0 && (
+        <button class="link to-review" onClick={() => send({ type: 'review' })}>
+          Review one at a time
+        </button>
+      )}
       <p class="unseen" role="status">
         {counted(active.length, 'finding')}
       </p>

@@ -1,9 +1,10 @@
 import { useState } from 'preact/hooks';
-import type { Contract, ContractKey } from '../../../shared/src/protocol';
+import type { Contract, ContractJudgment, ContractKey } from '../../../shared/src/protocol';
 import { counted } from '../plain-text';
 import { send } from './channel';
 import { ColumnRow, type ChosenColumn } from './column-row';
 import { Icon, Link, Prose } from './elements';
+import { JudgedMark } from './judged-fact';
 
 /** With fewer columns than this, the eye is quicker than a filter. */
 const COLUMNS_WORTH_FILTERING = 15;
@@ -14,7 +15,9 @@ interface Props {
 }
 
 export function ModelPage({ contract, chosen }: Props) {
-  const { uri, status, parents } = contract;
+  const { uri, status, parents, judged = [] } = contract;
+  const grains = judged.filter(({ kind }) => kind === 'grain');
+  const filters = judged.filter(({ kind }) => kind === 'predicate_intent');
   return (
     <>
       <header class="model">
@@ -46,12 +49,27 @@ export function ModelPage({ contract, chosen }: Props) {
           {contract.keys.map((key) => (
             <Grain grain={key} />
           ))}
-          {contract.keys.length === 0 && (
+          {grains.map((fact) => (
+            <p>
+              Likely one row per <Names names={fact.about} /> <JudgedMark fact={fact} />
+            </p>
+          ))}
+          {contract.keys.length + grains.length === 0 && (
             <span class="muted">
               Not known. A <code>unique</code> test would declare it.
             </span>
           )}
         </dd>
+        {filters.length > 0 && (
+          <>
+            <dt>Filters</dt>
+            <dd>
+              {filters.map((fact) => (
+                <Filter fact={fact} />
+              ))}
+            </dd>
+          </>
+        )}
         <dt>Reads</dt>
         <dd>
           {parents.map(({ name, uri: file }, index) => (
@@ -87,18 +105,40 @@ function Grain({ grain }: { readonly grain: ContractKey }) {
     <div class="grain">
       <p>
         {grain.columns.length === 0 ? 'At most one row' : 'One row per '}
-        {grain.columns.map((column, index) => (
-          <>
-            {index > 0 && ', '}
-            <code>{column}</code>
-          </>
-        ))}
+        <Names names={grain.columns} />
         {grain.ignoresNulls && ', NULLs aside'}
       </p>
       <p class="muted why">
         {grain.location ? <Link to={grain.location}>{grain.origin}</Link> : grain.origin}
         {' · '}
         <Prose text={grain.why} />
+      </p>
+    </div>
+  );
+}
+
+function Names({ names }: { readonly names: readonly string[] }) {
+  return (
+    <>
+      {names.map((name, index) => (
+        <>
+          {index > 0 && ', '}
+          <code>{name}</code>
+        </>
+      ))}
+    </>
+  );
+}
+
+function Filter({ fact }: { readonly fact: ContractJudgment }) {
+  return (
+    <div class="grain">
+      <p>
+        <Names names={fact.about} />
+      </p>
+      <p class="muted why">
+        {fact.location ? <Link to={fact.location}>{fact.text}</Link> : fact.text}{' '}
+        <JudgedMark fact={fact} />
       </p>
     </div>
   );

@@ -10,13 +10,7 @@ import { fileOf } from './uris';
 
 /** Answers the requests that list contract changes, and that choose what they are against. */
 export function registerChanges(connection: Connection, session: () => Session): void {
-  const projectAt = (root: string): OpenProject => {
-    const project = session()
-      .workspace.usable()
-      .find(({ analysis }) => analysis.project.root === fileOf(root));
-    if (!project) throw new Error('That project is not open, or cannot be read.');
-    return project;
-  };
+  const projectAt = (root: string) => session().projectAt(root);
   const rebase = (root: string, choose: (project: OpenProject) => void) => {
     const project = projectAt(root);
     choose(project);

@@ -2,6 +2,7 @@ import type { Connection } from 'vscode-languageserver';
 import type {
   Contract,
   ContractColumn,
+  ContractJudgment,
   ContractKey,
   Lineage,
   LineageParams,
@@ -16,8 +17,10 @@ import type { Place } from '../text/span';
 import type { Analysis } from '../workspace/analysis';
 import { columnGraph } from '../workspace/column-graph';
 import { descriptionOf } from '../workspace/descriptions';
+import { judgedFactsOf, type JudgedFact } from '../workspace/judged/facts';
 import { columnOf, placeOfColumn, provenanceOf } from '../workspace/lineage';
 import { hasSql } from '../workspace/model';
+import { aboutColumn } from './features/judged';
 import { locationOf } from './ranges';
 import { answer } from './requests';
 import type { Session } from './session';
@@ -42,6 +45,8 @@ function contractOf(analysis: Analysis, node: Node, uri: string): Contract {
   const { project, graph } = analysis;
   const { status, gap } = analysis.digest(node.id);
   const summary = analysis.summary(node.id);
+  const judged = judgedFactsOf(analysis, node);
+  const onModel = judged.filter(({ column }) => column === undefined);
   return {
     name: node.label,
     uri,
@@ -49,14 +54,32 @@ function contractOf(analysis: Analysis, node: Node, uri: string): Contract {
     status,
     reason: gap?.reason,
     keys: summary ? keysOfSummary(summary).map((key) => contractKey(analysis, key)) : [],
-    columns: summary?.columns.map((column) => contractColumn(analysis, node, column)) ?? [],
+    columns: (summary?.columns ?? []).map((column) => ({
+      ...contractColumn(analysis, node, column),
+      judged: judgments(analysis, aboutColumn(judged, column.name)),
+    })),
     columnsComplete: summary?.open === false,
     parents: project
       .parents(node.id)
       .flatMap((id) => project.node(id) ?? [])
       .map(({ label, file }) => ({ name: label, uri: uriOf(file) })),
     downstream: graph.descendants(node.id).length,
+    judged: judgments(analysis, onModel),
   };
+}
+
+function judgments(
+  analysis: Analysis,
+  facts: readonly JudgedFact[],
+): ContractJudgment[] | undefined {
+  if (facts.length === 0) return undefined;
+  return facts.map(({ kind, about, text, probability, place }) => ({
+    kind,
+    about: [...about],
+    text,
+    probability,
+    location: located(analysis, place),
+  }));
 }
 
 function contractKey(

@@ -1,4 +1,10 @@
-import { ErrorCodes, LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver';
+import {
+  ErrorCodes,
+  LSPErrorCodes,
+  ResponseError,
+  type CancellationToken,
+  type Connection,
+} from 'vscode-languageserver';
 import * as z from 'zod';
 import {
   REQUESTS,
@@ -12,10 +18,13 @@ import { messageOf } from '../workspace/raised';
 export function answer<Name extends RequestName>(
   connection: Connection,
   name: Name,
-  handler: (params: ParamsOf<Name>) => ResultOf<Name>,
+  handler: (
+    params: ParamsOf<Name>,
+    token: CancellationToken,
+  ) => ResultOf<Name> | Promise<ResultOf<Name>>,
 ): void {
   const { method, params: schema } = REQUESTS[name];
-  connection.onRequest(method, (params: unknown) => {
+  connection.onRequest(method, async (params: unknown, token: CancellationToken) => {
     // A client that sends no parameters leaves a cancellation token, or nothing, in their place.
     const parsed = schema.safeParse(params ?? {});
     if (!parsed.success)
@@ -24,7 +33,7 @@ export function answer<Name extends RequestName>(
         `${method}: ${z.prettifyError(parsed.error)}`,
       );
     try {
-      return handler(parsed.data as ParamsOf<Name>);
+      return await handler(parsed.data as ParamsOf<Name>, token);
     } catch (error) {
       return new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
     }

@@ -1,6 +1,9 @@
 import type { Findings, RenderedSql, VerdictParams } from '../../../shared/src/protocol';
+import type { Finding } from '../workspace/findings';
 import { hasSql } from '../workspace/model';
 import { renderedSql } from '../workspace/rendered-sql';
+import { ReviewQueue } from '../workspace/review/queue';
+import type { OpenProject } from '../workspace/workspace';
 import type { Session } from './session';
 import { fileOf } from './uris';
 
@@ -15,28 +18,33 @@ export function recordVerdict(
   session: Session,
   { project: root, finding: id, verdict, note }: VerdictParams,
 ): null {
-  const project = session.workspace
-    .projects()
-    .find(({ analysis }) => analysis.project.root === fileOf(root));
+  const project = session.projectAt(root);
   const finding = session.publisher.board
     .all()
-    .find((each) => each.analysis === project?.analysis && each.finding.id === id)?.finding;
-  if (!project || !finding) throw new Error('That finding is gone: its SQL has changed.');
-  const { rule, node, evidence } = finding;
-  if (verdict === 'undo') project.findings.verdicts.undo(id);
-  else
-    project.findings.verdicts.record({
-      subject: id,
-      verdict,
-      by: 'human',
-      evidence,
-      rule,
-      model: node.label,
-      note,
-    });
-  session.publisher.board.rejudge(finding, project.findings.rejudged(finding));
-  session.publisher.flush();
+    .find((each) => each.analysis === project.analysis && each.finding.id === id)?.finding;
+  if (!finding) throw new Error('That finding is gone: its SQL has changed.');
+  // Through a queue, so that a verdict on a judged finding counts toward its family's gate.
+  const unsilenced = { ...finding, suppressedBy: undefined };
+  const queue = new ReviewQueue(project.findings, [unsilenced], [finding.node]);
+  if (verdict === 'undo') queue.undo(id);
+  else queue.record({ id, verdict, note }, 'human');
+  showVerdicts(session, project, [finding]);
   return null;
+}
+
+/** Takes squiggles down, or puts them back, without waiting for news of the store's file. */
+export function showVerdicts(
+  { publisher }: Session,
+  { analysis, findings }: OpenProject,
+  ruled: readonly Finding[],
+): void {
+  for (const { id, place } of ruled) {
+    for (const each of publisher.board.in(place.file)) {
+      if (each.analysis === analysis && each.finding.id === id)
+        publisher.board.rejudge(each.finding, findings.rejudged(each.finding));
+    }
+  }
+  publisher.flush();
 }
 
 export function showRendered({ workspace }: Session, uri: string): RenderedSql {

@@ -2,7 +2,7 @@
 export type Work = Iterator<unknown>;
 
 /** How long work may keep a request waiting. */
-const SLICE_MS = 8;
+export const SLICE_MS = 8;
 
 /** Runs work in slices between messages, the urgent first. With none, it uses no CPU. */
 export class Scheduler {

@@ -1,10 +1,12 @@
 import type { Connection } from 'vscode-languageserver';
 import type { EditorSettings } from '../../../shared/src/protocol';
 import type { DataMap } from '../project/node';
+import { verdictsFolder } from '../store/verdicts';
 import { withoutByteOrderMark } from '../text/decode';
 import { Lines } from '../text/lines';
 import type { Analysis } from '../workspace/analysis';
 import { settingsFaults } from '../workspace/settings-faults';
+import { judgedIn } from '../workspace/judged/judged';
 import { cacheFolder, machineOptions } from '../workspace/options';
 import { messageOf } from '../workspace/raised';
 import { settingsFileOf } from '../workspace/waivers';
@@ -15,7 +17,7 @@ import { Publisher } from './publisher';
 import { Scheduler, type Work } from './scheduler';
 import { Progress } from './status';
 import type { Trust } from './trust';
-import { uriOf } from './uris';
+import { fileOf, uriOf } from './uris';
 import { Watcher, type DiskListener } from './watcher';
 
 /** Time for the editor to say which files are open, so that they are analysed first. */
@@ -28,6 +30,11 @@ export class Session {
   readonly changes: ChangeBoard;
   /** Whether every model has been read once, so that asking about readers is cheap. */
   settled = false;
+  /** How often the project has been gone over, and how often a file other than a verdict changed. */
+  sweeps = 0;
+  edits = 0;
+  private readonly stopping = new AbortController();
+  readonly stopped = this.stopping.signal;
   private readonly scheduler = new Scheduler((error) => this.log(error));
   private readonly watcher: Watcher;
   /** Apart, since its folders are known only at the end of a sweep. */
@@ -58,7 +65,7 @@ export class Session {
     trust.onChange(() => this.recheck());
     let warned = false;
     const listener: DiskListener = {
-      changed: (files, changedFolders) => this.diskChanged(files, changedFolders),
+      changed: (files, changedFolders) => this.diskChanged([...files], [...changedFolders]),
       failed: (error) => {
         if (!warned)
           connection.window.showWarningMessage(
@@ -76,6 +83,7 @@ export class Session {
   }
 
   async stop(): Promise<void> {
+    this.stopping.abort();
     clearTimeout(this.starting);
     this.scheduler.cancel();
     this.publisher.stop();
@@ -95,6 +103,15 @@ export class Session {
     this.recheck();
   }
 
+  /** `root` is the URI of a project's folder. The error is fit to show. */
+  projectAt(root: string): OpenProject {
+    const project = this.workspace
+      .usable()
+      .find(({ analysis }) => analysis.project.root === fileOf(root));
+    if (!project) throw new Error('That project is not open, or cannot be read.');
+    return project;
+  }
+
   opened(file: string): void {
     // The snapshot needs to have seen the file before its first save.
     this.workspace.host.saved(file);
@@ -104,6 +121,7 @@ export class Session {
 
   edited(file: string, uri: string, buffer: string): void {
     const text = withoutByteOrderMark(buffer);
+    this.edits += 1;
     this.documents.set(file, { uri, text });
     this.workspace.host.setBuffer(file, text);
     this.publisher.board.follow(file, new Lines(text));
@@ -111,13 +129,15 @@ export class Session {
   }
 
   closed(file: string): void {
+    this.edits += 1;
     this.documents.delete(file);
     this.workspace.host.setBuffer(file, undefined);
     this.scheduler.soon(file, this.refreshFile(file));
     this.scheduler.later(this.sweep());
   }
 
-  diskChanged(files: Iterable<string>, folders: Iterable<string> = []): void {
+  diskChanged(files: readonly string[], folders: readonly string[] = []): void {
+    if (![...files, ...folders].every((file) => file.includes(verdictsFolder('')))) this.edits += 1;
     this.workspace.diskChanged(files, folders);
     for (const file of this.documents.keys()) {
       this.workspace.host.saved(file);
@@ -128,6 +148,7 @@ export class Session {
 
   /** Goes over every project again, for a change that no file tells of. */
   recheck(): void {
+    this.edits += 1;
     this.publisher.flushAll();
     this.scheduler.later(this.sweep());
   }
@@ -199,7 +220,11 @@ export class Session {
         publisher.flush();
         yield;
       }
-      progress.faults = [...analysis.project.faults(), ...findings.verdicts.faults()];
+      progress.faults = [
+        ...analysis.project.faults(),
+        ...findings.verdicts.faults(),
+        ...judgedIn(analysis).faults(),
+      ];
       mistakes.push(...settingsMistakes(analysis));
       if (!changesFirst) yield* this.onSavedText(this.changes.compare(workspace, project));
       yield* this.onSavedText(this.changes.checkWhole(workspace, project));
@@ -212,6 +237,7 @@ export class Session {
     publisher.setMistakes(mistakes);
     if (this.settings.problems === 'changed') publisher.flushAll();
     this.settled = true;
+    this.sweeps += 1;
     this.onSettled();
   }
 

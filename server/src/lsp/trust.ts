@@ -6,17 +6,25 @@ import { offUntilTrusted } from '../../../shared/src/trust';
  */
 export class Trust {
   private readonly listeners: (() => void)[] = [];
+  private lost = new AbortController();
 
   constructor(private trusted = true) {}
 
   set(trusted: boolean): void {
     if (trusted === this.trusted) return;
     this.trusted = trusted;
+    if (trusted) this.lost = new AbortController();
+    else this.lost.abort();
     for (const listener of this.listeners) listener();
   }
 
   onChange(listener: () => void): void {
     this.listeners.push(listener);
+  }
+
+  /** Ends work under way if trust is taken back. */
+  whileTrusted(): AbortSignal {
+    return this.lost.signal;
   }
 
   /** Why something is off, if it is. `what` is as in "Comparing with a branch starts git". */

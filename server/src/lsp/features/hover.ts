@@ -6,6 +6,7 @@ import { subjectsAt } from '../../workspace/meaning/subject-at';
 import { rangeOf } from '../ranges';
 import { columnCard } from './column-card';
 import type { Cursor } from './cursor';
+import { judgedAtPlace, judgedLine, judgedOfColumn } from './judged';
 import { code, emphasis, markupOf, plainText, series, type Card, type Line } from './markup';
 import { joinCard, nodeCard, relationCard } from './relation-card';
 
@@ -14,9 +15,15 @@ const MAX_OTHER_NAMES = 4;
 export function hover({ analysis, file, lines, offset }: Cursor, kind: MarkupKind): Hover | null {
   const [subject, ...others] = subjectsAt(analysis, file, offset);
   const card = subject ? cardOf(analysis, subject) : [];
-  if (!subject || card.length === 0) return null;
+  const here = judgedAtPlace(analysis, file, offset);
+  if (!subject || card.length === 0) {
+    // A filter's operator or value has no card of its own.
+    const contents = markupOf(here.map(judgedLine), kind);
+    return here[0]?.place ? { contents, range: rangeOf(lines, here[0].place) } : null;
+  }
   const whole = [
     ...card,
+    ...[...judgedOfColumn(analysis, subject), ...here].map(judgedLine),
     otherNames(analysis, subject, others),
     ...onIncrementalRuns(analysis, card, subject, others),
   ];

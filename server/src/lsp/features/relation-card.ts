@@ -9,6 +9,7 @@ import { cardinalityOfJoin, grainsOfNode, grainsOfRelation } from '../../workspa
 import type { Grain } from '../../workspace/meaning/grain';
 import type { Subject } from '../../workspace/meaning/subject';
 import { hasSql } from '../../workspace/model';
+import { judgedFactsAt, judgedLine } from './judged';
 import { code, link, phrase, series, strong, type Card, type Line } from './markup';
 import { because, capitalised, described, gapText } from './wording';
 
@@ -21,6 +22,9 @@ export function nodeCard(analysis: Analysis, id: NodeId): Card {
   return [
     [strong(link([code(node.label)], () => analysis.placeOf(id))), ` · ${kindOf(analysis, node)}`],
     ...grainLines(analysis, grainsOfNode(analysis, id)),
+    ...judgedFactsAt(analysis, id)
+      .filter(({ kind }) => kind === 'grain')
+      .map(judgedLine),
     coverage(analysis, node),
     description ? described(description) : [],
   ];

@@ -1,0 +1,34 @@
+import { isDismissed, type QueueItem, type Ruling } from '../../../../shared/src/review';
+import type { Outcome, Step } from './deck';
+
+export function nameOf({ rule, family, model }: QueueItem): string {
+  return `${rule ?? family ?? 'An item'} in ${model}`;
+}
+
+const DONE: Readonly<Record<Ruling | 'skip', string>> = {
+  agree: 'Agreed with',
+  disagree: 'Disagreed with',
+  unclear: 'Unsure of',
+  skip: 'Skipped',
+};
+
+export function outcomeText(outcome: Outcome): string {
+  switch (outcome.kind) {
+    case 'refused':
+      return `Not recorded: ${outcome.why}`;
+    case 'did':
+      return dismisses(outcome.step)
+        ? `Dismissed ${nameOf(outcome.step.item)} for the team.`
+        : `${DONE[outcome.step.did]} ${nameOf(outcome.step.item)}.`;
+    case 'undid':
+    case 'withdrew':
+      if (outcome.step.did === 'skip') return `Back to ${nameOf(outcome.step.item)}.`;
+      return dismisses(outcome.step)
+        ? `Restored ${nameOf(outcome.step.item)}.`
+        : `Withdrew the verdict on ${nameOf(outcome.step.item)}.`;
+  }
+}
+
+function dismisses({ item, did }: Step): boolean {
+  return did !== 'skip' && isDismissed({ ...item, ruling: did });
+}
