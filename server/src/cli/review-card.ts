@@ -2,7 +2,8 @@ import { isDismissed, type Card, type Excerpt } from '../../../shared/src/review
 import { table } from './table';
 import { colour, highlighted, printable } from './terminal';
 
-const BAR_WIDTH = 10;
+/** The likeliest options fit one line at the top of the card. All of them follow below. */
+const MAX_SUMMED_UP = 3;
 /** More lines of one field of the state, or of one other place, would bury the rest of the card. */
 const MAX_STATE_LINES = 12;
 const MAX_RELATED_LINES = 2;
@@ -13,15 +14,16 @@ const SAID = { agree: 'agreed', disagree: 'disagreed', unclear: 'found it unclea
 /** What is needed for a verdict comes first, so that a small terminal shows it unscrolled. */
 export function cardText(card: Card): string[] {
   const { item, title, excerpt, related, judgment, reach } = card;
-  const kind = [item.severity, item.rule, item.family].filter(Boolean).join(' · ');
+  const kind = item.rule ? `${item.severity ?? ''} ${item.rule}` : (item.family ?? '');
   const sections = [
     [
-      `${colour.cyan(placeText(excerpt))}  ${colour.dim(kind)}`,
+      ...table([[`${colour.cyan(placeText(excerpt))} ${colour.dim(kind)}`]], ''),
       ...prose(title),
+      ...(judgment ? answerText(judgment, title) : []),
+      ...prose(reach.text),
       ...verdictText(card),
     ],
     excerptText(excerpt),
-    judgment ? answerText(judgment, title) : [],
     related.flatMap((each) => [
       ...table(
         [[`${colour.dim(placeText(each.excerpt))} ${highlighted(oneLine(each.message))}`]],
@@ -29,7 +31,7 @@ export function cardText(card: Card): string[] {
       ),
       ...excerptText(each.excerpt, true).slice(0, MAX_RELATED_LINES),
     ]),
-    prose(reach.text),
+    judgment ? optionsText(judgment) : [],
     judgment ? stateText(judgment) : [],
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1);
@@ -66,20 +68,29 @@ function excerptText({ lines }: Excerpt, quiet = false): string[] {
 
 type Judged = NonNullable<Card['judgment']>;
 
-function answerText({ question, options, answeredBy, label }: Judged, title: string): string[] {
-  const ranked = options.toSorted((a, b) => b.probability - a.probability);
-  const rows = ranked.map(({ name, probability, criterion }, index) => {
-    const filled = Math.round(probability * BAR_WIDTH);
-    const bar = '█'.repeat(filled) + colour.dim('·'.repeat(BAR_WIDTH - filled));
-    const shown = `${percent(probability).padStart(4)} ${bar} ${index === 0 ? colour.bold(name) : name}`;
-    return [shown, highlighted(criterion)];
-  });
+function answerText({ question, options, label }: Judged, title: string): string[] {
+  const shares = ranked(options)
+    .slice(0, MAX_SUMMED_UP)
+    .map(
+      ({ name, probability }, index) => `${index ? name : `\`${name}\``} ${percent(probability)}`,
+    );
+  const asserted = label === undefined ? '' : `. The project's tests or joins say \`${label}\`.`;
   return [
     ...(question === title ? [] : prose(question)),
-    colour.dim(`${printable(answeredBy)} answered:`),
-    ...table(rows, ''),
-    ...(label === undefined ? [] : prose(`The project's own tests or joins say \`${label}\`.`)),
+    ...prose(`→ ${shares.join(', ')}${asserted}`),
   ];
+}
+
+function optionsText({ options, answeredBy }: Judged): string[] {
+  const rows = ranked(options).map(({ name, probability, criterion }) => [
+    `${percent(probability).padStart(4)} ${name}`,
+    highlighted(criterion),
+  ]);
+  return [colour.dim(`The options, as ${printable(answeredBy)} weighed them:`), ...table(rows, '')];
+}
+
+function ranked(options: Judged['options']): Judged['options'] {
+  return options.toSorted((a, b) => b.probability - a.probability);
 }
 
 function stateText({ state }: Judged): string[] {

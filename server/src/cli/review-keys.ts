@@ -24,10 +24,10 @@ const HELP = [
 
 /** What each key does, and what is then on the screen. It does not touch the terminal. */
 export class ReviewKeys {
+  pasting = false;
   private mode: 'card' | 'note' | 'help' | 'progress' = 'card';
   private message = '';
   private scroll = 0;
-  private pasting = false;
 
   constructor(
     private readonly session: ReviewSession,
@@ -142,7 +142,7 @@ export class ReviewKeys {
     return [
       message,
       ...(note ? [`Note: ${note}`] : []),
-      ...prose(`${card.claim} ${card.effect}`),
+      ...prose(`To rule on: ${card.claim} ${card.effect}`),
       keys(
         'a agree',
         second,

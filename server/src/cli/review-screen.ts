@@ -61,7 +61,8 @@ export async function showSession(session: ReviewSession): Promise<void> {
       emitKeypressEvents(stdin);
       on(stdin, 'keypress', (_: string | undefined, key: Key) => {
         if (keys.press(key) === 'quit') end();
-        else draw();
+        // A paste is many keys at once, and needs one drawing.
+        else if (!keys.pasting) draw();
       });
       on(stdin, 'end', end);
       on(stdout, 'resize', draw);

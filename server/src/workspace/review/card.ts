@@ -61,7 +61,7 @@ function claimOf({ finding, judgment }: Entry): string {
 }
 
 function effectOf({ finding, judgment }: Entry): string {
-  if (finding) return 'Disagreeing dismisses this finding for the team.';
+  if (finding) return 'Disagreeing dismisses it for the team.';
   return judgment?.question.family.rules.length === 0
     ? 'No finding rests on this family, so a verdict only measures agreement.'
     : 'This answer raises no finding. A verdict counts toward the gate of its family.';
@@ -86,9 +86,12 @@ function judgmentPart({ question, record }: Judgment, analysis: Analysis): Card[
   };
 }
 
-function textOf(data: Data): string {
-  if (Array.isArray(data)) return data.map(textOf).join('\n');
-  return typeof data === 'string' ? data : JSON.stringify(data);
+/** A list or a mapping has a line for each entry, and what is nested in one stays on its line. */
+function textOf(data: Data, separator = '\n'): string {
+  if (typeof data !== 'object' || data === null) return String(data);
+  return Object.entries(data)
+    .map(([key, value]) => (Array.isArray(data) ? '' : `${key}: `) + textOf(value as Data, '; '))
+    .join(separator);
 }
 
 function reachSentence(name: string, { models, columns, exposures }: Reach): string {

@@ -26,8 +26,11 @@ export function progressOf(items: readonly QueueItem[], source: Findings): Revie
       }),
     };
   });
+  const judgedRules = new Set(FAMILIES.flatMap(({ rules }) => rules));
   const exactItems = items.filter(({ kind }) => kind === 'exact');
-  const exactVerdicts = opinions.filter(({ family }) => family === undefined);
+  const exactVerdicts = opinions.filter(
+    ({ family, rule = '' }) => !family && !judgedRules.has(rule),
+  );
   return {
     ...tally(items),
     dismissed: items.filter(isDismissed).length,
