@@ -1,3 +1,4 @@
+import { originalOf } from '../../../facts/definitions';
 import { quoted } from '../../../facts/evidence';
 import type { Fault, Node } from '../../../project/node';
 import { faultAt } from '../../../project/yaml-positions';
@@ -45,7 +46,7 @@ export const claimAlignment: Family = {
         at,
         related: [
           ...columns.map((each) => ({
-            at: reading.placeOf(each),
+            at: reading.placeOf(originalOf(each, reading.branch.plan)),
             message: `${quoted(each.name)} is ${quoted(reading.sql.definition(each))}.`,
           })),
           ...related,

@@ -1,3 +1,4 @@
+import { originalOf } from '../../../facts/definitions';
 import { quoted } from '../../../facts/evidence';
 import type { Column } from '../../../plan/expression';
 import type { Node } from '../../../project/node';
@@ -79,7 +80,10 @@ function* askAbout(
     column: name,
     at,
     related: [
-      { at: placeOf(column ?? branch.plan.root), message: 'The SQL that it describes.' },
+      {
+        at: placeOf(column ? originalOf(column, branch.plan) : branch.plan.root),
+        message: 'The SQL that it describes.',
+      },
       ...(block ? [{ at: block.place, message: 'Its text is in this docs block.' }] : []),
     ],
   };
