@@ -103,7 +103,7 @@ describe('the manifest', () => {
   });
 
   test("lets no workspace's file say where a key is sent", () => {
-    const { properties } = manifest.contributes.configuration;
+    const { properties } = contributes.configuration;
     expect(properties['grainline.judge.baseUrl'].scope).toBe('machine');
   });
 
