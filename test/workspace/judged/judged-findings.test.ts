@@ -56,6 +56,14 @@ describe('the judged rules', () => {
     expect(finding?.message).toMatch(/the judged grain is `ticket_id`.*\(judged 0\.75\)$/);
   });
 
+  it("lands on a column's name, not on the star that passes it on", () => {
+    const sql = `with final as (${GROUPED}) select * from final`;
+    const [finding] = judgedIn(
+      judgedProject(model(sql), saying({ 'column_role total': 'measure' })),
+    );
+    expect(sql.slice(finding?.place.start, finding?.place.end)).toBe('total');
+  });
+
   it('finds a hop that multiplies rows, on its join', () => {
     const project = judgedProject(
       model(JOINED),

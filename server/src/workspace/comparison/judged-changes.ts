@@ -8,6 +8,7 @@ import type { Analysis } from '../analysis';
 import { judgedFactsOf, judgedMark, type JudgedFact } from '../judged/facts';
 import { columnRole, CONFIDENT_ROLE } from '../judged/families/column-role';
 import { keyMembership } from '../judged/families/key-membership';
+import { predicateIntent } from '../judged/families/predicate-intent';
 import type { Family } from '../judged/family';
 import { gateOf } from '../judged/gate';
 import { judgedIn, type Judged } from '../judged/judged';
@@ -48,14 +49,14 @@ export class JudgedChanges {
       facts.find((it) => it.kind === wanted && it.column?.toLowerCase() === column?.toLowerCase());
     if (kind === 'column_added') return remark('Its role', ofColumn('role'));
     if (kind === 'nullability_changed') return remark('NULL there', ofColumn('null_meaning'));
-    if (kind !== 'filter_changed' || clues.now?.kind !== 'written') return '';
-    const { branch, span } = clues.now;
-    const { branches } = this.present.project.render(node.id);
-    const written = branches?.find(({ name }) => name === branch)?.map.toSource(span);
-    const isThere = ({ kind: each, place }: JudgedFact) =>
-      each === 'predicate_intent' && place?.start === written?.start && place?.end === written?.end;
-    const intent = facts.find(isThere);
-    return remark(`The intent of ${quoted(intent?.about[0] ?? '')}`, intent);
+    const isNewFilter = clues.now?.kind === 'written' && clues.now.branch === 'full';
+    if (kind !== 'filter_changed' || !isNewFilter) return '';
+    const old = this.baseline.project.node(node.id);
+    const had = (old ? this.before.asks(old, predicateIntent) : []).map((it) => it.state.condition);
+    return facts
+      .filter((fact) => fact.kind === 'predicate_intent' && !had.includes(fact.about.join()))
+      .map((fact) => remark(`The intent of ${quoted(fact.about.join())}`, fact))
+      .join('');
   }
 
   private roleChange({ old, node, before, after }: Pair): TracedChange[] {

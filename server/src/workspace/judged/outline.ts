@@ -1,6 +1,8 @@
+import { definitionOf } from '../../facts/definitions';
 import type { SummaryColumn } from '../../facts/facts';
 import { keysOfSummary } from '../../facts/keys';
-import type { Join } from '../../plan/plan';
+import type { Column } from '../../plan/expression';
+import type { Join, Plan } from '../../plan/plan';
 import { conjunctsOf } from '../../plan/walk';
 import type { Analysis } from '../analysis';
 import { clipped, flowInto, nameOf } from './plain-sql';
@@ -71,8 +73,21 @@ export function outputColumns({ model, branch, sql, placeOf }: Reading): OutputC
     const name = nameOf(facts);
     if (!site || !column || seen.has(name)) return [];
     seen.add(name);
-    return [{ name, facts, expression: sql.definition(column), at: placeOf(column) }];
+    return [
+      { name, facts, expression: sql.definition(column), at: placeOf(named(column, branch.plan)) },
+    ];
   });
+}
+
+/** The last place where a column is written by name, so that a finding is not put on a star. */
+function named(output: Column, plan: Plan): Column {
+  for (let column = output; ;) {
+    const made = definitionOf(column, plan);
+    const items = made?.by.kind === 'project' ? made.by.items : [];
+    if (items.some((item) => item.column === column && item.written !== 'star')) return column;
+    if (made?.kind !== 'copy') return output;
+    column = made.source;
+  }
 }
 
 export interface OutputColumn {

@@ -92,7 +92,7 @@ export const columnRole: Family = {
 export function isRoleVetoed({ question, answer }: Judgment, analysis: Analysis): boolean {
   const columns = analysis.summary(question.node.id)?.columns ?? [];
   const column = columnFinder(columns)(question.column ?? '');
-  const type = familyOf(column?.type) ?? 'other';
+  const type = familyOf(column?.type) ?? (column?.set?.type === 'string' ? 'text' : 'other');
   if (answer === 'measure') return !!column?.references || NO_QUANTITIES.includes(type);
   return type === 'boolean' && !['status', 'dimension', 'attribute', 'other'].includes(answer);
 }
