@@ -32,7 +32,9 @@ describe('the host', () => {
     let prints = 0;
     class Table extends JinjaObject {
       readonly typeName = 'Table';
-      override readonly isMapping = true;
+      override get isMapping() {
+        return true;
+      }
       override item = (key: Value) => (key === 'name' ? 'shops' : undefined);
       override iterate = () => ['name'];
       override equals = (other: Value) => other === 'shops';

@@ -2,7 +2,7 @@ import { JinjaError } from './errors';
 import { evaluate } from './evaluate';
 import type { Machine } from './machine';
 import type { Scope } from './scope';
-import type { MacroDefinition } from './syntax';
+import type { MacroDefinition, Parameter } from './syntax';
 import { type Arguments, Dict, Tuple, Undefined } from './values';
 
 /** Sets a macro's parameters, and `varargs`, `kwargs` and `caller`, in the scope of its call. */
@@ -27,16 +27,18 @@ export function bindParameters(
     extra.set(keyword, value);
   }
   if (extra) variables.set('kwargs', extra);
-  const given = parameters.map(({ name }, index) => {
-    const value = index < args.length ? args[index] : kwargs.get(name);
+  let defaulted: Parameter[] | undefined;
+  let index = 0;
+  for (const parameter of parameters) {
+    const { name, fallback } = parameter;
+    const value = index < args.length ? args[index++] : kwargs.get(name);
+    if (value === undefined && fallback) (defaulted ??= []).push(parameter);
     variables.set(
       name,
       value === undefined ? new Undefined(`parameter '${name}' was not provided`) : value,
     );
-    return value;
-  });
-  parameters.forEach(({ name, fallback }, index) => {
-    if (fallback && given[index] === undefined)
-      variables.set(name, evaluate(machine, fallback, scope));
-  });
+  }
+  for (const { name, fallback } of defaulted ?? []) {
+    if (fallback) variables.set(name, evaluate(machine, fallback, scope));
+  }
 }

@@ -24,6 +24,7 @@ const NOT_A_HOLE = new RegExp(`[^${HOLE}]`);
 
 /** Python's truthiness. */
 export function truth(value: Value): Truth {
+  if (typeof value === 'boolean') return value;
   if (isStr(value)) return NOT_A_HOLE.test(charsOf(value)) || (holeIn(value) ?? false);
   if (typeof value !== 'object' || value === null) return Boolean(value);
   if (Array.isArray(value)) return hasItems(value) || isEmptyGenerator(value);
@@ -76,9 +77,9 @@ export function equals(left: Value, right: Value): Truth {
 
 function equalsAt(left: Value, right: Value, depth: number): Truth {
   visit(depth);
+  if (isStr(left) && isStr(right)) return textEquals(left, right);
   if (left instanceof Unknown) return single(left);
   if (right instanceof Unknown) return single(right);
-  if (isStr(left) && isStr(right)) return textEquals(left, right);
   if (isNumeric(left) && isNumeric(right)) return orderNumbers(left, right) === 0;
   if (left instanceof JinjaObject && left.equals) return left.equals(right);
   if (right instanceof JinjaObject && right.equals) return right.equals(left);

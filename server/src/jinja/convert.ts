@@ -31,11 +31,18 @@ function convertFrom(data: unknown, depth: number): Value {
   if (typeof data === 'bigint') return toInt(data);
   if (typeof data !== 'object' || data === null) return null;
   if (Array.isArray(data)) return data.map((item) => convertFrom(item, depth + 1));
-  if (isValueObject(data)) return data;
-  const entries: [unknown, unknown][] = data instanceof Map ? [...data] : Object.entries(data);
-  return new Dict(
-    entries.map(([key, item]) => [convertFrom(key, depth + 1), convertFrom(item, depth + 1)]),
-  );
+  const isPlain = Object.getPrototypeOf(data) === Object.prototype;
+  if (!isPlain && isValueObject(data)) return data;
+  const dict = new Dict();
+  if (data instanceof Map) {
+    for (const [key, item] of data as Map<unknown, unknown>) {
+      dict.set(convertFrom(key, depth + 1), convertFrom(item, depth + 1));
+    }
+    return dict;
+  }
+  const fields = data as Readonly<Record<string, unknown>>;
+  for (const key of Object.keys(fields)) dict.set(key, convertFrom(fields[key], depth + 1));
+  return dict;
 }
 
 function isValueObject(data: object): data is Value & object {
@@ -74,21 +81,30 @@ export function asString(value: Value | undefined): string | undefined {
 }
 
 /** The first unknown in a value: itself, a hole in its text, or one at any depth inside it. */
-export function unknownIn(value: Value): Unknown | undefined {
-  return findUnknown(value, 0);
-}
-
-function findUnknown(value: Value, depth: number): Unknown | undefined {
+export function unknownIn(value: Value, depth = 0): Unknown | undefined {
   visit(depth);
   if (isStr(value)) return holeIn(value);
+  if (typeof value !== 'object' || value === null) return undefined;
   if (value instanceof Unknown) return single(value);
-  if (value instanceof Dict && value.rest) return single(value.rest);
-  if (!(value instanceof Dict) && !isCollection(value)) return undefined;
-  for (const item of value instanceof Dict ? value.entries().flat() : iterate(value)) {
-    const unknown = findUnknown(item, depth + 1);
+  if (value instanceof Dict) {
+    return value.rest ? single(value.rest) : unknownAmong(value.entries().flat(), depth + 1);
+  }
+  return isCollection(value) ? unknownAmong(iterate(value), depth + 1) : undefined;
+}
+
+export function unknownAmong(
+  values: readonly (Value | undefined)[],
+  depth = 0,
+): Unknown | undefined {
+  for (const value of values) {
+    const unknown = value === undefined ? undefined : unknownIn(value, depth);
     if (unknown) return unknown;
   }
   return undefined;
+}
+
+export function unknownInArguments({ args, kwargs }: Arguments): Unknown | undefined {
+  return unknownAmong(args) ?? (kwargs.size > 0 ? unknownAmong([...kwargs.values()]) : undefined);
 }
 
 /** Matches arguments to parameter names, as Python does. Too many, or a stray name, is an error. */
@@ -101,6 +117,7 @@ export function bindArguments(
     throw new JinjaError(`'${callee}' takes at most ${names.length} argument(s)`);
   }
   const bound = names.map((_, index) => call.args[index]);
+  if (call.kwargs.size === 0) return bound;
   for (const [name, value] of call.kwargs) {
     const index = names.indexOf(name);
     if (index < 0) throw new JinjaError(`'${callee}' takes no keyword argument '${name}'`);

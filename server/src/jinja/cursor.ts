@@ -28,6 +28,12 @@ export class Cursor {
     return token?.value === word && (token.type === 'symbol' || token.type === 'name');
   }
 
+  /** Whether the next token is one of these symbols. */
+  isBefore(symbols: ReadonlySet<string>): boolean {
+    const next = this.tokens[this.index + 1];
+    return next?.type === 'symbol' && symbols.has(next.value);
+  }
+
   accept(word: string): boolean {
     if (!this.at(word)) return false;
     this.next();

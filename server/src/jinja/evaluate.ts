@@ -8,7 +8,7 @@ import { GOES_ON, IMPOSSIBLE } from './flow';
 import { slice } from './items';
 import { gapIn, iterate, single } from './iterate';
 import { agreed } from './journal';
-import { spend } from './limits';
+import { spend, spendOnBulk } from './limits';
 import type { Machine, Outcome } from './machine';
 import { observeCall } from './observe';
 import { applySign, operate } from './operators';
@@ -34,8 +34,7 @@ export function decide(machine: Machine, expression: Expression, scope: Scope): 
     return truth(evaluate(machine, expression, scope));
   }
   machine.enter();
-  const operand = (item: Expression) => decide(machine, item, scope);
-  const answer = truth(shortCircuit(machine, expression, operand));
+  const answer = truth(shortCircuit(machine, expression, scope, decide));
   machine.leave();
   return answer;
 }
@@ -76,7 +75,7 @@ function evaluateCompound(
     }
     case 'and':
     case 'or':
-      return shortCircuit(machine, expression, (operand) => evaluate(machine, operand, scope));
+      return shortCircuit(machine, expression, scope, evaluate);
     case 'concat': {
       const values = evaluateAll(machine, expression.operands, scope);
       machine.mark(scope, expression);
@@ -100,7 +99,7 @@ function evaluateCompound(
 }
 
 function evaluateAll(machine: Machine, items: readonly Expression[], scope: Scope): Value[] {
-  spend(items.length / 2);
+  spendOnBulk(items.length * 16);
   return items.map((item) => evaluate(machine, item, scope));
 }
 
@@ -121,26 +120,39 @@ function evaluateComparison(machine: Machine, expression: Of<'compare'>, scope: 
 function shortCircuit(
   machine: Machine,
   { kind, operands }: Of<'and' | 'or'>,
-  valueOf: (operand: Expression) => Value,
+  scope: Scope,
+  valueOf: typeof evaluate,
 ): Value {
   const decisive = kind === 'or';
   let value: Value = null;
-  for (const [index, operand] of operands.entries()) {
-    value = valueOf(operand);
+  let taken = 0;
+  for (const operand of operands) {
+    value = valueOf(machine, operand, scope);
     const answer = truth(value);
-    if (answer === decisive || index === operands.length - 1) break;
-    if (!(answer instanceof Unknown)) continue;
-    const rest = (): Outcome => {
-      for (const later of operands.slice(index + 1)) {
-        const laterValue = valueOf(later);
-        if (truth(laterValue) === decisive) return { flow: GOES_ON, value: laterValue };
-      }
-      return { flow: GOES_ON, value: answer };
-    };
-    const [outcome] = machine.speculate(answer, [rest, () => ({ flow: GOES_ON, value: answer })]);
-    return outcome?.value === decisive ? decisive : answer;
+    if (answer === decisive || ++taken === operands.length) break;
+    if (typeof answer === 'boolean') continue;
+    const rest = operands.slice(taken);
+    return isSettledBy(rest, decisive, answer, { machine, scope, valueOf }) ? decisive : answer;
   }
   return value;
+}
+
+/** Whether the operands after an unknown one give the same answer whatever it is. */
+function isSettledBy(
+  operands: readonly Expression[],
+  decisive: boolean,
+  doubt: Unknown,
+  { machine, scope, valueOf }: { machine: Machine; scope: Scope; valueOf: typeof evaluate },
+): boolean {
+  const rest = (): Outcome => {
+    for (const operand of operands) {
+      const value = valueOf(machine, operand, scope);
+      if (truth(value) === decisive) return { flow: GOES_ON, value };
+    }
+    return { flow: GOES_ON, value: doubt };
+  };
+  const [outcome] = machine.speculate(doubt, [rest, () => ({ flow: GOES_ON, value: doubt })]);
+  return outcome?.value === decisive;
 }
 
 function evaluateConditional(machine: Machine, expression: Of<'conditional'>, scope: Scope): Value {
@@ -194,7 +206,7 @@ export function evaluateChain(machine: Machine, chain: Chain, scope: Scope, call
             chain,
             step,
             scope,
-            step === chain.steps.at(-1) ? caller : undefined,
+            caller && step === chain.steps.at(-1) ? caller : undefined,
           )
         : applyStep(machine, value, step, scope);
   }
@@ -271,7 +283,7 @@ function evaluateArguments(
   const args: Value[] = [];
   let kwargs: Map<string, Value> | undefined;
   let gap: Unknown | undefined;
-  spend(written.length / 2);
+  spendOnBulk(written.length * 16);
   for (const argument of written) {
     const value = evaluate(machine, argument.value, scope);
     if (argument.kind === 'positional') args.push(value);

@@ -10,7 +10,8 @@ import { execute } from './execute';
 import { type Flow, GOES_ON, IMPOSSIBLE, RETURNS } from './flow';
 import { single } from './iterate';
 import { agreed, Journal } from './journal';
-import { exceeded, MAX_CALL_DEPTH, MAX_EVALUATION_DEPTH, metered, spend } from './limits';
+import { exceeded, MAX_CALL_DEPTH, MAX_EVALUATION_DEPTH } from './limits';
+import { metered, spend, spendOnBulk } from './limits';
 import type { Machine, Outcome } from './machine';
 import { Macro } from './macro';
 import { plain, withoutOrigins } from './observe';
@@ -180,7 +181,7 @@ export class Interpreter implements Machine {
   }
 
   renderString(source: string, globals: Globals): string | Text {
-    spend(source.length / 4);
+    spendOnBulk(source.length * 8);
     const out = new TextBuilder();
     const scope = new Scope({ kind: 'string', file: '', globals }, undefined, this.journal.run);
     this.run(parseTemplate(source, '').body, scope, out);

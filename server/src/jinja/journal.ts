@@ -28,6 +28,7 @@ export class Journal {
     const results = ways
       .map((way) => this.tryOut(way))
       .filter(({ outcome }) => outcome.flow !== IMPOSSIBLE);
+    if (results.every(({ changes }) => changes.size === 0)) return results.map((it) => it.outcome);
     for (const container of new Set(results.flatMap(({ changes }) => [...changes.keys()]))) {
       const before = contentsOf(container);
       const [first, ...others] = results
@@ -98,7 +99,8 @@ export class Journal {
 
 /** The value that all ways give, or `doubt` if they differ. */
 export function agreed(values: readonly Value[], doubt: Unknown): Value {
-  const [first = doubt] = values;
+  const first = values[0];
+  if (first === undefined) return doubt;
   return values.every((value) => isSame(value, first)) ? first : doubt;
 }
 

@@ -1,4 +1,5 @@
 import { HOLE, type Span } from '../text/span';
+import { spellingOf } from '../text/spelling';
 import { JinjaError } from './errors';
 
 /**
@@ -138,7 +139,11 @@ class Lexer {
     const end = endOfString(this.source, this.offset);
     if (end === undefined) throw this.fault('this string is never closed', this.offset, 1);
     const content = normalize(this.source.slice(this.offset + 1, end - 1));
-    this.take('string', end - this.offset, content.replace(ESCAPE, unescape));
+    this.take(
+      'string',
+      end - this.offset,
+      content.includes('\\') ? content.replace(ESCAPE, unescape) : content,
+    );
   }
 
   private symbol(expected: string[]): void {
@@ -157,8 +162,10 @@ class Lexer {
   }
 
   private pattern(type: TokenType, pattern: RegExp): string | undefined {
-    const text = matchAt(pattern, this.source, this.offset)?.[0];
-    if (text !== undefined) this.take(type, text.length, text);
+    pattern.lastIndex = this.offset;
+    if (!pattern.test(this.source)) return undefined;
+    const text = spellingOf(this.source.slice(this.offset, pattern.lastIndex)).written;
+    this.take(type, text.length, text);
     return text;
   }
 
@@ -180,7 +187,7 @@ class Lexer {
 /** A `HOLE` that the user typed must not pass for one of ours. */
 function normalize(text: string): string {
   const unixText = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
-  return unixText.replaceAll(HOLE, '\uFFFD');
+  return unixText.includes(HOLE) ? unixText.replaceAll(HOLE, '\uFFFD') : unixText;
 }
 
 function unescape(escape: string): string {

@@ -21,26 +21,32 @@ export const MAX_INTEGER_BITS = 14_300;
 const BULK_PER_STEP = 32;
 
 // Ambient, so that every helper on values can count its work; a render is synchronous.
-let stepsLeft = Infinity;
+// It counts bulk, since V8 would allocate for each fraction of a step.
+let bulkLeft = Infinity;
 
 /** Runs `work` with a fresh allowance of steps. */
 export function metered<T>(work: () => T): T {
-  const outer = stepsLeft;
-  stepsLeft = MAX_STEPS;
+  const outer = bulkLeft;
+  bulkLeft = MAX_STEPS * BULK_PER_STEP;
   try {
     return work();
   } finally {
-    stepsLeft = outer;
+    bulkLeft = outer;
   }
 }
 
 export function spend(steps: number): void {
-  stepsLeft -= steps;
-  if (stepsLeft < 0) throw exceeded('the template takes', MAX_STEPS, 'steps');
+  bulkLeft -= steps * BULK_PER_STEP;
+  if (bulkLeft < 0) throw tooManySteps();
 }
 
 export function spendOnBulk(size: number): void {
-  spend(size / BULK_PER_STEP);
+  bulkLeft -= size;
+  if (bulkLeft < 0) throw tooManySteps();
+}
+
+function tooManySteps(): JinjaError {
+  return exceeded('the template takes', MAX_STEPS, 'steps');
 }
 
 export function checkTextLength(length: number): void {
@@ -54,7 +60,7 @@ export function checkItemCount(count: number): void {
 /** Counts a visit to a value that lies `depth` containers deep. */
 export function visit(depth: number): void {
   if (depth > MAX_NESTING) throw exceeded('a value is nested', MAX_NESTING, 'levels deep');
-  spend(0.25);
+  spendOnBulk(8);
 }
 
 export function exceeded(subject: string, limit: number, unit: string): JinjaError {

@@ -4,7 +4,7 @@ import { JinjaError } from './errors';
 import { decide } from './evaluate';
 import { BREAKS, CONTINUES, type Flow, GOES_ON, IMPOSSIBLE, RETURNS } from './flow';
 import { iterate, single } from './iterate';
-import { spend } from './limits';
+import { spend, spendOnBulk } from './limits';
 import type { Machine, Outcome } from './machine';
 import type { Scope } from './scope';
 import type { ForLoop } from './syntax';
@@ -72,7 +72,7 @@ class Loop {
     let mayHaveLeft: Unknown | undefined;
     let endsInHole = false;
     let completed = false;
-    for (const [index, pass] of passes.entries()) {
+    for (let index = 0, pass; (pass = passes[index]); index++) {
       const doubt = pass.doubt ?? mayHaveLeft;
       let flow: Flow;
       if (doubt) {
@@ -117,7 +117,7 @@ class Loop {
     passes.length = done;
     if (this.firstDoubt >= done) this.firstDoubt = -1;
     this.plannedLength = items.length;
-    spend(Math.max(items.length - from, 0) / 4);
+    spendOnBulk(Math.max(items.length - from, 0) * 8);
     items.slice(from).forEach((item, offset) => {
       const repeats = item instanceof UnknownItems;
       const kept = repeats

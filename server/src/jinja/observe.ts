@@ -40,7 +40,10 @@ export function withoutOrigins(given: Arguments): Arguments {
   if (kwargs.size === 0 && !args.some((value) => value instanceof Text)) return given;
   return {
     args: args.map(plain),
-    kwargs: new Map([...kwargs].map(([name, value]) => [name, plain(value)])),
+    kwargs:
+      kwargs.size === 0
+        ? kwargs
+        : new Map([...kwargs].map(([name, value]) => [name, plain(value)])),
   };
 }
 

@@ -11,6 +11,7 @@ const COMPARISONS = ['==', '!=', '<', '<=', '>', '>=', 'in'] as const;
 const SUMS = ['+', '-'] as const;
 const PRODUCTS = ['*', '/', '//', '%'] as const;
 const POWERS = ['**'] as const;
+const ENDINGS = new Set([',', ':', ')', ']', '}', '}}', '%}']);
 const WORDS_AFTER_A_TEST = new Set(['else', 'or', 'and', 'if']);
 
 /** Parses expressions with Jinja's precedence, in which `~` binds tighter than `+`. */
@@ -40,6 +41,10 @@ export class ExpressionParser {
 
   /** An expression that stops before `if`. */
   or(): Expression {
+    const { cursor } = this;
+    // Most are one name or string, which need not pass through every level of precedence.
+    const isAlone = cursor.current.type !== 'symbol' && cursor.isBefore(ENDINGS);
+    if (isAlone && !cursor.at('not')) return this.primary();
     return this.run('or', 'or', () => this.run('and', 'and', () => this.not()));
   }
 
@@ -99,7 +104,9 @@ export class ExpressionParser {
   }
 
   private operator<T extends string>(operators: readonly T[]): T | undefined {
-    return operators.find((operator) => this.cursor.accept(operator));
+    const { cursor } = this;
+    const operator = cursor.current.value as T;
+    return operators.includes(operator) && cursor.accept(operator) ? operator : undefined;
   }
 
   private sum(): Expression {

@@ -92,8 +92,8 @@ export class Dict {
   rest: Unknown | undefined;
   private readonly slots = new Map<unknown, readonly [Value, Value]>();
 
-  constructor(entries: Iterable<readonly [Value, Value]> = []) {
-    for (const [key, value] of entries) this.set(key, value);
+  constructor(entries?: Iterable<readonly [Value, Value]>) {
+    if (entries) for (const entry of entries) this.set(entry[0], entry[1]);
   }
   get size(): number {
     return this.slots.size;
@@ -105,10 +105,14 @@ export class Dict {
     return this.slots.has(hashOf(key));
   }
   set(key: Value, value: Value): void {
+    spendOnBulk(16);
+    if (typeof key === 'string') {
+      this.slots.set(key, [key, value]);
+      return;
+    }
     const hash = hashOf(key);
     const plainKey = key instanceof Text && !key.text.includes(HOLE) ? key.text : key;
     this.slots.set(hash, [this.slots.get(hash)?.[0] ?? plainKey, value]);
-    spendOnBulk(16);
   }
   delete(key: Value): boolean {
     return this.slots.delete(hashOf(key));
@@ -122,10 +126,10 @@ export class Dict {
     return [...this.slots.values()];
   }
   keys(): Value[] {
-    return this.entries().map(([key]) => key);
+    return this.entries().map((entry) => entry[0]);
   }
   values(): Value[] {
-    return this.entries().map(([, value]) => value);
+    return this.entries().map((entry) => entry[1]);
   }
 }
 
@@ -148,11 +152,17 @@ export class ValueSet {
  * Any of them may throw a `JinjaError`; the interpreter adds the place.
  */
 export abstract class JinjaObject {
-  readonly kind = 'object';
   /** Python's class name, for errors and default printing. */
   abstract readonly typeName: string;
+
+  // Getters, since V8 is slow to define a field on the objects of so many classes.
+  get kind() {
+    return 'object' as const;
+  }
   /** The answer to `is mapping`. A mapping's `iterate` gives keys that `item` answers. */
-  readonly isMapping: boolean = false;
+  get isMapping(): boolean {
+    return false;
+  }
 
   /** `object.name`. Where it gives `undefined`, `item` is tried. */
   attribute?(name: string): Value | undefined;

@@ -48,7 +48,7 @@ export function dig(value: Data | undefined, ...path: YamlPath['path']): Data | 
 }
 
 export function below(at: YamlPath, ...path: YamlPath['path']): YamlPath {
-  return { file: at.file, path: [...at.path, ...path] };
+  return { file: at.file, path: at.path.concat(path) };
 }
 
 /** Deep equality of plain objects, arrays and scalars. */

@@ -101,7 +101,7 @@ function nodeOf(
     name,
     label: name,
     packageName: owner.name,
-    fqn: [owner.name, ...folders, name],
+    fqn: [owner.name].concat(folders, name),
     file,
     language,
     own: owner.own,
@@ -180,11 +180,18 @@ function sources(described: readonly Described[]): Draft[] {
           const label = `${source.name}.${table.name}`;
           const amended = override?.tables.find(({ name }) => name === table.name);
           return {
+            // Written out, since a spread would give each of thousands a shape of its own.
             node: {
-              ...nodeOf('source', label, owner, file, 'yaml'),
+              id: `source.${owner.name}.${label}`,
+              kind: 'source',
               name: table.name,
+              label,
+              packageName: owner.name,
+              fqn: [owner.name].concat(file.folders, source.name, table.name),
+              file: file.file,
+              language: 'yaml',
+              own: owner.own,
               sourceName: source.name,
-              fqn: [owner.name, ...file.folders, source.name, table.name],
             },
             entries: [source.at, table.at],
             overrides: override && (amended ? [override.at, amended.at] : [override.at]),

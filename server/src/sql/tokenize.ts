@@ -1,4 +1,5 @@
 import { HOLE, type Span } from '../text/span';
+import { spellingOf } from '../text/spelling';
 import type { Dialect } from './dialects';
 import { RESERVED, words } from './keywords';
 import { readQuoted, type Quoting } from './strings';
@@ -53,6 +54,17 @@ const STRING_PREFIXES = words('b br e n r rb x');
 const NUMBER_SUFFIXES = words('bd d f l s y');
 const HOLE_CODE = HOLE.charCodeAt(0);
 
+// A pattern runs as machine code from its first use, long before a loop would.
+const WIDE_SPACES = String.raw`\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff`;
+const SPACES = new RegExp(String.raw`[ \t-\r${WIDE_SPACES}]*`, 'y');
+/** Every ASCII character but letters, digits, `_` and `$`. */
+const PUNCTUATION = String.raw`\0-#%-/:-@[-^\x60{-\x7f`;
+const WORD_PARTS = new RegExp(`[^${PUNCTUATION}${WIDE_SPACES}]*`, 'y');
+const DOLLAR_TAG = new RegExp(`[^$${PUNCTUATION}${WIDE_SPACES}]*`, 'y');
+const DIGITS = /\d*/y;
+const HOLES = new RegExp(`${HOLE}*`, 'y');
+const REST_OF_LINE = /[^\n\r]*/y;
+
 class Scanner {
   private at = 0;
   private readonly hasHoles: boolean;
@@ -66,7 +78,7 @@ class Scanner {
 
   next(): Token | undefined {
     const { text } = this;
-    while (isSpace(text.charCodeAt(this.at))) this.at++;
+    this.at = this.skip(this.at, SPACES);
     if (this.at >= text.length) return undefined;
     const code = text.charCodeAt(this.at);
     if (isWordStart(code)) return this.word();
@@ -86,7 +98,7 @@ class Scanner {
         return isDigit(following) && !this.followsOperand() ? this.number() : this.symbol();
       case '@':
         return isWordStart(following)
-          ? this.take('parameter', this.skip(this.at + 1, isWordPart))
+          ? this.take('parameter', this.skip(this.at + 1, WORD_PARTS))
           : this.symbol();
       case '-':
       case '/':
@@ -97,17 +109,26 @@ class Scanner {
     }
   }
 
-  private take(kind: TokenKind, end: number, text = this.text.slice(this.at, end)): Token {
+  private take(
+    kind: TokenKind,
+    end: number,
+    text = this.text.slice(this.at, end),
+    key = '',
+  ): Token {
     const start = this.at;
     this.at = end;
-    const key = kind === 'word' ? text.toLowerCase() : kind === 'symbol' ? text : '';
     return { kind, start, end, text, key, unknown: this.hasHoles && text.includes(HOLE) };
   }
 
-  private skip(from: number, test: (code: number) => boolean): number {
-    let end = from;
-    while (test(this.text.charCodeAt(end))) end++;
-    return end;
+  private takeKey(kind: 'word' | 'symbol', end: number): Token {
+    const { written, lower } = spellingOf(this.text.slice(this.at, end));
+    return this.take(kind, end, written, lower);
+  }
+
+  /** The end of a run, which may be empty. */
+  private skip(from: number, run: RegExp): number {
+    run.lastIndex = from;
+    return run.test(this.text) ? run.lastIndex : from;
   }
 
   private unclosed(what: string): Token {
@@ -120,18 +141,17 @@ class Scanner {
   }
 
   private word(): Token {
-    const end = this.skip(this.at, isWordPart);
-    const written = this.text.slice(this.at, end);
+    const end = this.skip(this.at, WORD_PARTS);
+    const { written, lower } = spellingOf(this.text.slice(this.at, end));
     if (this.hasHoles && written.includes(HOLE)) return this.wordWithHole(written);
     const after = this.text.charAt(end);
     if (after === "'" || (after === '"' && this.dialect.doubleQuotedStrings)) {
-      const prefix = written.toLowerCase();
-      if (STRING_PREFIXES.has(prefix)) return this.string(prefix);
+      if (STRING_PREFIXES.has(lower)) return this.string(lower);
     }
-    if (after === '&' && written.toLowerCase() === 'u' && this.text.charAt(end + 1) === "'") {
+    if (after === '&' && lower === 'u' && this.text.charAt(end + 1) === "'") {
       return this.string('u&');
     }
-    return this.take('word', end, written);
+    return this.take('word', end, written, lower);
   }
 
   /** Jinja's whitespace control can leave a hole touching a keyword, which is still a keyword. */
@@ -140,19 +160,16 @@ class Scanner {
     const [first = ''] = pieces;
     const known = pieces.filter((piece) => piece !== '');
     if (known.length > 2 || !known.every((piece) => RESERVED.has(piece.toLowerCase()))) {
-      return this.take('word', this.at + written.length);
+      return this.takeKey('word', this.at + written.length);
     }
-    if (first !== '') return this.take('word', this.at + first.length);
-    return this.take(
-      'hole',
-      this.skip(this.at, (code) => code === HOLE_CODE),
-    );
+    if (first !== '') return this.takeKey('word', this.at + first.length);
+    return this.take('hole', this.skip(this.at, HOLES));
   }
 
   private number(): Token {
     const { text } = this;
     if (text.startsWith('0x', this.at) || text.startsWith('0X', this.at)) {
-      return this.take('number', this.skip(this.at, isWordPart));
+      return this.take('number', this.skip(this.at, WORD_PARTS));
     }
     const whole = this.digits(this.at);
     let end = whole;
@@ -164,12 +181,12 @@ class Scanner {
     if (!isWordStart(text.charCodeAt(end)) || text.charCodeAt(end) === HOLE_CODE) {
       return this.take('number', end);
     }
-    const wordEnd = this.skip(end, isWordPart);
+    const wordEnd = this.skip(end, WORD_PARTS);
     const tail = text.slice(end, wordEnd).toLowerCase();
     if (NUMBER_SUFFIXES.has(tail)) return this.take('number', wordEnd, text.slice(this.at, end));
     if (tail === `e${HOLE}`) return this.take('number', wordEnd);
     const isName = end === whole && !RESERVED.has(tail) && tail !== 'end';
-    return isName ? this.take('word', wordEnd) : this.take('number', end);
+    return isName ? this.takeKey('word', wordEnd) : this.take('number', end);
   }
 
   private startsName(at: number): boolean {
@@ -177,9 +194,9 @@ class Scanner {
   }
 
   private digits(from: number): number {
-    let end = this.skip(from, isDigit);
+    let end = this.skip(from, DIGITS);
     while (end > from && this.text.charAt(end) === '_' && isDigit(this.text.charCodeAt(end + 1))) {
-      end = this.skip(end + 1, isDigit);
+      end = this.skip(end + 1, DIGITS);
     }
     return end;
   }
@@ -188,7 +205,7 @@ class Scanner {
     if (this.text.charAt(at).toLowerCase() !== 'e') return undefined;
     const sign = this.text.charAt(at + 1);
     const first = sign === '+' || sign === '-' ? at + 2 : at + 1;
-    return isDigit(this.text.charCodeAt(first)) ? this.skip(first, isDigit) : undefined;
+    return isDigit(this.text.charCodeAt(first)) ? this.skip(first, DIGITS) : undefined;
   }
 
   private string(prefix: string): Token {
@@ -220,7 +237,7 @@ class Scanner {
       const close = text.indexOf('}', this.at);
       return close < 0 ? this.unclosed('parameter') : this.take('parameter', close + 1);
     }
-    const end = this.skip(this.at + 1, (code) => isWordStart(code) || isDigit(code));
+    const end = this.skip(this.at + 1, DOLLAR_TAG);
     if (text.charAt(end) !== '$')
       return end > this.at + 1 ? this.take('parameter', end) : this.symbol();
     const tag = text.slice(this.at, end + 1);
@@ -233,7 +250,7 @@ class Scanner {
     const { text, at } = this;
     const { lineComment, nestedComments } = this.dialect;
     if (text.startsWith('--', at) || (lineComment && text.startsWith(lineComment, at))) {
-      return this.take('comment', this.skip(at, isInLine));
+      return this.take('comment', this.skip(at, REST_OF_LINE));
     }
     if (!text.startsWith('/*', at)) return undefined;
     let depth = 1;
@@ -251,11 +268,12 @@ class Scanner {
 
   private symbol(): Token {
     const character = this.text.charAt(this.at);
-    if (LONE_SYMBOLS.includes(character)) return this.take('symbol', this.at + 1, character);
+    if (LONE_SYMBOLS.includes(character))
+      return this.take('symbol', this.at + 1, character, character);
     const longest = isSpace(this.text.charCodeAt(this.at + 1)) ? 1 : LONGEST_SYMBOL;
     for (let length = longest; length > 0; length--) {
       const symbol = this.text.slice(this.at, this.at + length);
-      if (SYMBOLS.has(symbol)) return this.take('symbol', this.at + symbol.length, symbol);
+      if (SYMBOLS.has(symbol)) return this.takeKey('symbol', this.at + symbol.length);
     }
     const message = `The character ${JSON.stringify(character)} has no meaning here.`;
     return this.take('fault', this.at + 1, message);
@@ -276,13 +294,9 @@ function isWordPart(code: number): boolean {
   return isWordStart(code) || isDigit(code) || code === 0x24;
 }
 
-const WIDE_SPACES = new Set([0x85, 0xa0, 0x1680, 0x2028, 0x2029, 0x202f, 0x205f, 0x3000, 0xfeff]);
+const WIDE_SPACE = new RegExp(`[${WIDE_SPACES}]`);
 
 function isSpace(code: number): boolean {
   if (code < 0x80) return code === 0x20 || (code >= 0x09 && code <= 0x0d);
-  return (code >= 0x2000 && code <= 0x200b) || WIDE_SPACES.has(code);
-}
-
-function isInLine(code: number): boolean {
-  return code !== 0x0a && code !== 0x0d && !Number.isNaN(code);
+  return WIDE_SPACE.test(String.fromCharCode(code));
 }

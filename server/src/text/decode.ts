@@ -7,13 +7,17 @@ export function decode(bytes: Uint8Array, { truncated = false } = {}): string {
   const wide = utf16Order(bytes);
   if (wide) return new TextDecoder(wide).decode(bytes, options);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes, options);
+    return truncated ? strictUtf8().decode(bytes, options) : WHOLE_FILES.decode(bytes);
   } catch {
     const marked = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
     // Streaming keeps Node 20 off a fast path that reads Windows-1252 as Latin-1.
     return new TextDecoder(marked ? 'utf-8' : 'windows-1252').decode(bytes, { stream: true });
   }
 }
+
+const strictUtf8 = () => new TextDecoder('utf-8', { fatal: true });
+/** Decoding a whole text leaves no state behind, so one decoder serves every file. */
+const WHOLE_FILES = strictUtf8();
 
 export function withoutByteOrderMark(text: string): string {
   return text.startsWith('\uFEFF') ? text.slice(1) : text;

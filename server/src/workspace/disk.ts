@@ -22,14 +22,13 @@ export const disk: Files = {
     withFile(file, (descriptor, size) => {
       const limit = file.endsWith('.json') ? MAX_ARTIFACT_BYTES : MAX_SOURCE_BYTES;
       if (size > limit) return { fault: `the file is larger than ${limit / 2 ** 20} MB` };
-      return { text: decode(fs.readFileSync(descriptor)) };
+      return { text: decode(readBytes(descriptor, size)) };
     }),
 
   readStart: (file) =>
     withFile(file, (descriptor, size) => {
-      const bytes = Buffer.allocUnsafe(Math.min(size, START_BYTES));
-      const length = fs.readSync(descriptor, bytes, 0, bytes.length, 0);
-      return { text: decode(bytes.subarray(0, length), { truncated: length < size }) };
+      const bytes = readBytes(descriptor, Math.min(size, START_BYTES));
+      return { text: decode(bytes, { truncated: bytes.length < size }) };
     }),
 
   list(folder) {
@@ -77,6 +76,17 @@ function withFile(
   } finally {
     if (descriptor !== undefined) fs.closeSync(descriptor);
   }
+}
+
+function readBytes(descriptor: number, size: number): Buffer {
+  const bytes = Buffer.allocUnsafe(size);
+  let length = 0;
+  while (length < size) {
+    const read = fs.readSync(descriptor, bytes, length, size - length, length);
+    if (read === 0) break;
+    length += read;
+  }
+  return bytes.subarray(0, length);
 }
 
 /** Undefined for a broken link, and for one that leads to a folder that we came through. */

@@ -6,26 +6,37 @@ import type { MemoOptions } from '../project/host';
  */
 export class Memos {
   private revision = 0;
-  private reads: Set<Cell> | undefined;
+  /** What the running steps have read so far, the innermost last. */
+  private readonly trail: Cell[] = [];
+  /** The mark of the innermost running step, or `UNTRACKED`. */
+  private reader = UNTRACKED;
+  private marks = UNTRACKED;
+  private readonly tables: ReadonlyMap<unknown, Cell>[] = [];
+  /** Whether cells know their readers. Most commands change nothing, and so never need that. */
+  private isLinked = false;
 
   step<Key, Value>(
     compute: (key: Key) => Value,
     options: MemoOptions<Key, Value> = {},
   ): Step<Key, Value> {
     const cells = new Map<Key, Cell>();
-    const equal = (options.equal ?? Object.is) as Cell['equal'];
+    this.tables.push(cells);
+    const recipe = { compute, equal: options.equal ?? Object.is } as Recipe;
     const step = (key: Key): Value => {
       let cell = cells.get(key);
       if (!cell) {
-        cell = newCell(() => compute(key), equal);
+        cell = newCell(recipe, key);
         cells.set(key, cell);
       }
-      this.reads?.add(cell);
+      if (this.reader !== UNTRACKED && cell.mark !== this.reader) {
+        cell.mark = this.reader;
+        this.trail.push(cell);
+      }
       if (cell.state === 'running') {
         if (!options.reentered) throw new Error(`the step for ${String(key)} needs its own result`);
         return options.reentered(key);
       }
-      this.refresh(cell);
+      if (cell.state !== 'current') this.refresh(cell);
       if (cell.threw) throw cell.value;
       return cell.value as Value;
     };
@@ -38,16 +49,17 @@ export class Memos {
 
   /** Runs steps without making the present one depend on them. */
   untracked<Result>(work: () => Result): Result {
-    const outer = this.reads;
-    this.reads = undefined;
+    const outer = this.reader;
+    this.reader = UNTRACKED;
     try {
       return work();
     } finally {
-      this.reads = outer;
+      this.reader = outer;
     }
   }
 
   private forget(cell: Cell | undefined): void {
+    if (!this.isLinked) this.linkAll();
     if (!cell) return;
     this.revision += 1;
     cell.state = 'stale';
@@ -85,25 +97,63 @@ export class Memos {
   }
 
   private run(cell: Cell): void {
-    const outer = this.reads;
-    const reads = new Set<Cell>();
-    this.reads = reads;
+    const outer = this.reader;
+    const from = this.trail.length;
+    this.reader = ++this.marks;
     let value: unknown;
     let threw = false;
     try {
-      value = cell.compute();
+      value = cell.recipe.compute(cell.key);
     } catch (error) {
       value = error;
       threw = true;
     }
-    this.reads = outer;
-    for (const read of cell.reads) if (!reads.has(read)) read.readers?.delete(cell);
-    for (const read of reads) (read.readers ??= new Set()).add(cell);
-    cell.reads = [...reads];
-    if (cell.changedAt >= 0 && !threw && !cell.threw && cell.equal(cell.value, value)) return;
+    this.reader = outer;
+    const reads = this.takeReads(from);
+    if (this.isLinked) this.relink(cell, reads);
+    cell.reads = reads;
+    const isComparable = cell.changedAt >= 0 && !threw && !cell.threw;
+    if (isComparable && cell.recipe.equal(cell.value, value)) return;
     cell.value = value;
     cell.threw = threw;
     cell.changedAt = this.revision;
+  }
+
+  /** An inner step overwrites marks, so the trail may hold a cell more than once. */
+  private takeReads(from: number): readonly Cell[] {
+    const { trail } = this;
+    if (trail.length === from) return NO_CELLS;
+    const seen = ++this.marks;
+    let end = from;
+    for (let index = from; index < trail.length; index++) {
+      const read = trail[index];
+      if (!read || read.mark === seen) continue;
+      read.mark = seen;
+      trail[end++] = read;
+    }
+    const reads = trail.slice(from, end);
+    while (trail.length > from) trail.pop();
+    return reads;
+  }
+
+  private linkAll(): void {
+    this.isLinked = true;
+    for (const cells of this.tables) {
+      for (const cell of cells.values()) for (const read of cell.reads) addReader(read, cell);
+    }
+  }
+
+  /** Makes a cell a reader of just these cells. */
+  private relink(cell: Cell, reads: readonly Cell[]): void {
+    const earlier = ++this.marks;
+    for (const read of cell.reads) read.mark = earlier;
+    for (const read of reads) {
+      if (read.mark === earlier) read.mark = UNTRACKED;
+      else addReader(read, cell);
+    }
+    for (const { mark, readers } of cell.reads) {
+      if (mark === earlier) readers?.splice(readers.indexOf(cell), 1);
+    }
   }
 }
 
@@ -115,28 +165,48 @@ export interface Step<Key, Value> {
   isCurrent(key: Key): boolean;
 }
 
-interface Cell {
-  readonly compute: () => unknown;
+const UNTRACKED = 0;
+const NO_CELLS: readonly Cell[] = [];
+
+interface Recipe {
+  readonly compute: (key: unknown) => unknown;
   readonly equal: (before: unknown, after: unknown) => boolean;
+}
+
+/** A large project has hundreds of thousands, so a cell holds no set and no closure. */
+interface Cell {
+  readonly recipe: Recipe;
+  readonly key: unknown;
   state: 'stale' | 'suspect' | 'running' | 'current';
   value: unknown;
   threw: boolean;
   changedAt: number;
   checkedAt: number;
   reads: readonly Cell[];
-  readers: Set<Cell> | undefined;
+  readers: Cell[] | undefined;
+  /** The last pass that met this cell. Marking cells stands in for a set of them. */
+  mark: number;
 }
 
-function newCell(compute: Cell['compute'], equal: Cell['equal']): Cell {
+/** `push` reserves room for this many more, and most cells have only two or three readers. */
+const SPARE_ROOM = 16;
+
+function addReader(cell: Cell, reader: Cell): void {
+  if (cell.readers && cell.readers.length >= SPARE_ROOM) cell.readers.push(reader);
+  else cell.readers = cell.readers ? cell.readers.concat([reader]) : [reader];
+}
+
+function newCell(recipe: Recipe, key: unknown): Cell {
   return {
-    compute,
-    equal,
+    recipe,
+    key,
     state: 'stale',
     value: undefined,
     threw: false,
     changedAt: -1,
     checkedAt: -1,
-    reads: [],
+    reads: NO_CELLS,
     readers: undefined,
+    mark: UNTRACKED,
   };
 }

@@ -1,4 +1,4 @@
-import { bindArguments, unknownIn } from '../convert';
+import { bindArguments, unknownIn, unknownInArguments } from '../convert';
 import type { Call, Value } from '../values';
 
 /** A filter, test or method of Jinja's or Python's own. */
@@ -40,7 +40,7 @@ export function applyBuiltin<Subject extends Value>(
 ): Value {
   const unknown =
     (copesWith === 'nothing' ? unknownIn(subject) : undefined) ??
-    (copesWith === 'anything' ? undefined : unknownIn([...call.args, ...call.kwargs.values()]));
+    (copesWith === 'anything' ? undefined : unknownInArguments(call));
   return (
     unknown ?? run(subject, parameters ? bindArguments(name, call.traced, parameters) : [], call)
   );

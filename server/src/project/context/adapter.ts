@@ -16,6 +16,7 @@ export class Adapter extends JinjaObject {
   readonly typeName = 'Adapter';
   /** Whether the run asked about its own table. If not, both branches are the same. */
   askedAboutSelf = false;
+  private readonly members = new Map<string, Value | undefined>();
 
   constructor(
     private readonly run: Run,
@@ -26,6 +27,12 @@ export class Adapter extends JinjaObject {
   }
 
   override attribute(name: string): Value | undefined {
+    const member = this.members.get(name) ?? this.member(name);
+    this.members.set(name, member);
+    return member;
+  }
+
+  private member(name: string): Value | undefined {
     const { scope } = this.run;
     switch (name) {
       case 'dispatch':

@@ -41,14 +41,14 @@ export function createLibrary(scope: RenderScope): Library {
     return new Map(found.macroFiles.flatMap((file) => namesIn(file).map((name) => [name, file])));
   });
   const has = host.memo((name: string) => scope.packages().some((each) => each.name === name));
-  const entry = host.memo(
-    (qualified: string) => {
-      const dot = qualified.indexOf('.');
-      const name = qualified.slice(dot + 1);
-      const file = index(qualified.slice(0, dot))?.get(name);
-      return file === undefined ? undefined : macroFile(file).macros.get(name);
-    },
-    { equal: sameEntry },
+  const entriesOf = host.memo((packageName: string) =>
+    host.memo(
+      (name: string) => {
+        const file = index(packageName)?.get(name);
+        return file === undefined ? undefined : macroFile(file).macros.get(name);
+      },
+      { equal: sameEntry },
+    ),
   );
   const faultsIn = host.memo((file: string) => {
     const { macros, faults } = macroFile(file);
@@ -56,7 +56,7 @@ export function createLibrary(scope: RenderScope): Library {
   });
   return {
     has,
-    find: (packageName, name) => entry(`${packageName}.${name}`)?.block,
+    find: (packageName, name) => entriesOf(packageName)(name)?.block,
     names: (packageName) => [...(index(packageName)?.keys() ?? [])],
     faults: () =>
       [...new Set(scope.packages().flatMap((each) => each.macroFiles))].flatMap((file) =>

@@ -18,8 +18,11 @@ export function unnamedNode(shared: Shared, node: Node, config: () => DataMap): 
 
 export function graphValue(shared: Shared): LazyDict {
   const section = (holds: (node: Node) => boolean) => () => {
-    const nodes = shared.scope.nodes().filter(holds);
-    return new Dict(nodes.map((node) => [node.id, parsedNode(shared, node)]));
+    const dict = new Dict();
+    for (const node of shared.scope.nodes()) {
+      if (holds(node)) dict.set(node.id, parsedNode(shared, node));
+    }
+    return dict;
   };
   const unread = (name: string) => () => new Unknown(`graph.${name} is not supported`);
   return LazyDict.of({

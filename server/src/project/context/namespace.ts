@@ -10,7 +10,8 @@ import type { RenderScope } from './scope';
 
 /** Finds macros as dbt does for a node of one package. Macros see the node's context too. */
 export class MacroNamespace {
-  private readonly macros = new Map<string, Macro | undefined>();
+  private readonly macros = new Map<string, Map<string, Macro | undefined>>();
+  private readonly dispatched = new Map<string | undefined, Map<string, Value>>();
   private readonly root: string;
 
   constructor(
@@ -42,12 +43,13 @@ export class MacroNamespace {
   }
 
   inPackage(packageName: string, name: string): Macro | undefined {
-    const key = `${packageName}.${name}`;
-    if (!this.macros.has(key)) {
-      const definition = this.definition(packageName, name);
-      this.macros.set(key, definition && new Macro(definition, this.globalsFor(definition.body)));
-    }
-    return this.macros.get(key);
+    const macros = innerMap(this.macros, packageName);
+    const known = macros.get(name);
+    if (known || macros.has(name)) return known;
+    const definition = this.definition(packageName, name);
+    const macro = definition && new Macro(definition, this.globalsFor(definition.body));
+    macros.set(name, macro);
+    return macro;
   }
 
   namesIn(packageName: string): readonly string[] {
@@ -57,6 +59,13 @@ export class MacroNamespace {
   }
 
   dispatch(name: string, namespace: string | undefined, traits: AdapterTraits): Value {
+    const found = innerMap(this.dispatched, namespace);
+    const macro = found.get(name) ?? this.search(name, namespace, traits);
+    found.set(name, macro);
+    return macro;
+  }
+
+  private search(name: string, namespace: string | undefined, traits: AdapterTraits): Value {
     for (const packageName of this.searchOrder(namespace)) {
       const builtIn = packageName !== undefined && !this.isInstalled(packageName);
       for (const prefix of builtIn ? traits.builtInPrefixes : traits.prefixes) {
@@ -133,6 +142,12 @@ class Package extends LazyDict {
   override attribute(name: string): Value {
     return this.item(name) ?? super.attribute(name) ?? new MissingMacro(`${this.name}.${name}`);
   }
+}
+
+function innerMap<Key, Item>(maps: Map<Key, Map<string, Item>>, key: Key): Map<string, Item> {
+  let map = maps.get(key);
+  if (!map) maps.set(key, (map = new Map<string, Item>()));
+  return map;
 }
 
 /** Left for the interpreter to answer. */

@@ -1,4 +1,4 @@
-import { asString, bindArguments, unknownIn } from '../../jinja/convert';
+import { asString, bindArguments, unknownAmong } from '../../jinja/convert';
 import { JinjaError } from '../../jinja/errors';
 import { repr } from '../../jinja/print';
 import {
@@ -45,8 +45,8 @@ export class Module extends JinjaObject {
 /** A read-only dict that works out each value on first use, so that a render reads little. */
 export class LazyDict extends JinjaObject {
   readonly typeName = 'dict';
-  override readonly isMapping = true;
-  private readonly known = new Map<string, Value | undefined>();
+  /** Only objects, which a template can change. Text is quicker to ask for again. */
+  private known: Map<string, Value> | undefined;
 
   constructor(
     private readonly names: () => readonly string[],
@@ -60,6 +60,10 @@ export class LazyDict extends JinjaObject {
       () => Object.keys(members),
       (name) => memberOf(members, name),
     );
+  }
+
+  override get isMapping(): boolean {
+    return true;
   }
 
   override attribute(name: string): Value | undefined {
@@ -84,19 +88,25 @@ export class LazyDict extends JinjaObject {
           () => new Dict(this.names().map((key) => [key, this.item(key) ?? null])),
         );
       default:
-        return this.item(name);
+        return this.entry(name);
     }
   }
 
   override item(key: Value): Value | undefined {
     const name = asString(key);
-    if (name === undefined) return undefined;
-    if (!this.known.has(name)) this.known.set(name, this.compute(name));
-    return this.known.get(name);
+    return name === undefined ? undefined : this.entry(name);
   }
 
   override iterate(): readonly Value[] {
     return this.names();
+  }
+
+  private entry(name: string): Value | undefined {
+    const known = this.known?.get(name);
+    if (known !== undefined) return known;
+    const value = this.compute(name);
+    if (typeof value === 'object') (this.known ??= new Map()).set(name, value);
+    return value;
   }
 }
 
@@ -108,7 +118,7 @@ export function pure(
 ): NativeFunction {
   return new NativeFunction(name, (call) => {
     const args = bindArguments(name, call, parameters);
-    return unknownIn(args.map((each) => each ?? null)) ?? body(args, call);
+    return unknownAmong(args) ?? body(args, call);
   });
 }
 

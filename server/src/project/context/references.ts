@@ -1,4 +1,4 @@
-import { asString, fromJs, unknownIn } from '../../jinja/convert';
+import { asString, fromJs, unknownInArguments } from '../../jinja/convert';
 import { JinjaError } from '../../jinja/errors';
 import type { Macro } from '../../jinja/macro';
 import { toStr } from '../../jinja/print';
@@ -24,6 +24,7 @@ export class References {
   readonly written: WrittenRelations;
   /** Every `ref` and `source` so far, in order. */
   readonly resolved: Resolved[] = [];
+  private quoting: Policy | undefined;
 
   constructor(private readonly run: Run) {
     this.written = new WrittenRelations(run.scope.engine().dialect.quote);
@@ -31,7 +32,7 @@ export class References {
 
   builtIn(kind: Reference['kind']): ReferenceFunction {
     return new ReferenceFunction(this, (call) => {
-      const unknown = unknownIn([...call.args, ...call.kwargs.values()]);
+      const unknown = unknownInArguments(call);
       return unknown ?? this.resolve(kind === 'ref' ? refOf(call) : sourceOf(call));
     });
   }
@@ -52,7 +53,7 @@ export class References {
   self(): Relation {
     const { node, branch } = this.run;
     const relation = branch
-      ? this.create(this.run.pathOf(node.id)).with({ node: node.id })
+      ? this.create(this.run.pathOf(node.id), node.id)
       : this.placeholder(node.name);
     this.written.add(relation.fields);
     return relation;
@@ -72,9 +73,13 @@ export class References {
   }
 
   /** A relation under the project's quoting. */
-  create(path: Path): Relation {
-    const quoting = policyWith(this.adapterQuoting(), partsIn(fromJs(this.run.scope.quoting())));
-    return new Relation({ path, quoting, included: EVERY_PART, type: null }, this.written);
+  create(path: Path, node?: NodeId): Relation {
+    const { scope } = this.run;
+    const quoting = (this.quoting ??= policyWith(
+      this.adapterQuoting(),
+      partsIn(fromJs(scope.quoting())),
+    ));
+    return new Relation({ path, quoting, included: EVERY_PART, type: null, node }, this.written);
   }
 
   private resolve(reference: Reference): Relation {
@@ -92,7 +97,7 @@ export class References {
 
   private relationOf(node: NodeId, kind: Reference['kind']): Relation {
     const path = this.run.pathOf(node);
-    const relation = this.create(path).with({ node });
+    const relation = this.create(path, node);
     if (kind === 'source') {
       // A source does not inherit the project's quoting.
       const own = partsIn(fromJs(this.run.scope.config(node).quoting ?? null));

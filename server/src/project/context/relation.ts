@@ -31,13 +31,16 @@ export interface RelationWriter {
 /** dbt's `Relation`. It remembers its node through the methods that copy it. */
 export class Relation extends JinjaObject {
   readonly typeName = 'Relation';
-  override readonly isMapping = true;
 
   constructor(
     readonly fields: RelationFields,
     private readonly writer: RelationWriter,
   ) {
     super();
+  }
+
+  override get isMapping(): boolean {
+    return true;
   }
 
   with(changes: Partial<RelationFields>): Relation {

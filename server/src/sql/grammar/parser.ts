@@ -51,7 +51,7 @@ export class Parser {
   }
 
   at(key: string, ahead = 0): boolean {
-    return this.peek(ahead).key === key;
+    return (ahead === 0 ? this.token : this.peek(ahead)).key === key;
   }
 
   atHole(ahead = 0): boolean {
@@ -83,15 +83,18 @@ export class Parser {
 
   /** Takes all of the keys, in this order, or none. */
   accept(first: string, ...rest: string[]): boolean {
-    if (this.token.key !== first || !rest.every((key, i) => this.at(key, i + 1))) return false;
-    this.advance(rest.length + 1);
+    if (this.token.key !== first) return false;
+    let taken = 1;
+    for (const key of rest) if (!this.at(key, taken++)) return false;
+    this.advance(taken);
     return true;
   }
 
   acceptAny<Key extends string>(...keys: Key[]): Key | undefined {
-    const found = keys.find((key) => key === this.token.key);
-    if (found) this.advance();
-    return found;
+    const key = this.token.key as Key;
+    if (!keys.includes(key)) return undefined;
+    this.advance();
+    return key;
   }
 
   expect(key: string): void {

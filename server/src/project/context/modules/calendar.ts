@@ -7,37 +7,40 @@ export const DAY = 86_400_000;
 /** Python's `strftime` in the C locale. `zone` is what `%z` and `%Z` give. */
 export function formatTime(wall: Date, format: string, zone = { offset: '', name: '' }): string {
   return format.replace(/%(-?)(.)/g, (directive, bare: string, code: string) => {
-    const pad = (value: number, width = 2) => String(value).padStart(bare ? 0 : width, '0');
-    const month = MONTHS[wall.getUTCMonth()] ?? '';
-    const weekday = WEEKDAYS[wall.getUTCDay()] ?? '';
-    const year = wall.getUTCFullYear();
     const shorthand = SHORTHANDS.get(code);
     if (shorthand) return formatTime(wall, shorthand);
-    const fields: Record<string, string> = {
-      Y: pad(year, 4),
-      y: pad(year % 100),
-      m: pad(wall.getUTCMonth() + 1),
-      d: pad(wall.getUTCDate()),
-      H: pad(wall.getUTCHours()),
-      I: pad(wall.getUTCHours() % 12 || 12),
-      p: wall.getUTCHours() < 12 ? 'AM' : 'PM',
-      M: pad(wall.getUTCMinutes()),
-      S: pad(wall.getUTCSeconds()),
-      f: pad(wall.getUTCMilliseconds() * 1000, 6),
-      j: pad(Math.floor((wall.getTime() - wallTime([year, 1, 1])) / DAY) + 1, 3),
-      w: String(wall.getUTCDay()),
-      u: String(wall.getUTCDay() || 7),
-      B: month,
-      b: month.slice(0, 3),
-      A: weekday,
-      a: weekday.slice(0, 3),
-      z: zone.offset,
-      Z: zone.name,
-      '%': '%',
-    };
-    return fields[code] ?? directive;
+    if (code === 'z' || code === 'Z') return code === 'z' ? zone.offset : zone.name;
+    const pad: Pad = (value, width = 2) => String(value).padStart(bare ? 0 : width, '0');
+    return DIRECTIVES[code]?.(wall, pad) ?? directive;
   });
 }
+
+type Pad = (value: number, width?: number) => string;
+
+const monthOf = (wall: Date) => MONTHS[wall.getUTCMonth()] ?? '';
+const weekdayOf = (wall: Date) => WEEKDAYS[wall.getUTCDay()] ?? '';
+
+const DIRECTIVES: Readonly<Record<string, (wall: Date, pad: Pad) => string>> = {
+  Y: (wall, pad) => pad(wall.getUTCFullYear(), 4),
+  y: (wall, pad) => pad(wall.getUTCFullYear() % 100),
+  m: (wall, pad) => pad(wall.getUTCMonth() + 1),
+  d: (wall, pad) => pad(wall.getUTCDate()),
+  H: (wall, pad) => pad(wall.getUTCHours()),
+  I: (wall, pad) => pad(wall.getUTCHours() % 12 || 12),
+  p: (wall) => (wall.getUTCHours() < 12 ? 'AM' : 'PM'),
+  M: (wall, pad) => pad(wall.getUTCMinutes()),
+  S: (wall, pad) => pad(wall.getUTCSeconds()),
+  f: (wall, pad) => pad(wall.getUTCMilliseconds() * 1000, 6),
+  j: (wall, pad) =>
+    pad(Math.floor((wall.getTime() - wallTime([wall.getUTCFullYear(), 1, 1])) / DAY) + 1, 3),
+  w: (wall) => String(wall.getUTCDay()),
+  u: (wall) => String(wall.getUTCDay() || 7),
+  B: monthOf,
+  b: (wall) => monthOf(wall).slice(0, 3),
+  A: weekdayOf,
+  a: (wall) => weekdayOf(wall).slice(0, 3),
+  '%': () => '%',
+};
 
 /** Python's `strptime`, for numeric fields and month names. */
 export function parseTime(text: string, format: string): number {
