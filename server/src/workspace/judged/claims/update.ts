@@ -1,6 +1,6 @@
+import path from 'node:path';
 import { isMap, isSeq, parseDocument, visit, YAMLSeq, type Document, type YAMLMap } from 'yaml';
 import type { Fault, Node } from '../../../project/node';
-import { reportPlace } from '../../inventory';
 import type { FamilyContext } from '../family';
 import { isAsWritten, judgedClaims, keyOf } from './claims';
 import { claimsFile, claimsPath, nodesOf, type Entry } from './claims-file';
@@ -110,8 +110,13 @@ class Editor {
   }
 
   private whereIs(statement: Statement | undefined) {
-    const place = statement && reportPlace(this.context.analysis, statement.place);
-    return { file: place?.path, line: place?.range.start.line };
+    if (!statement) return { file: undefined, line: undefined };
+    const { project, lines } = this.context.analysis;
+    const { file, start } = statement.place;
+    return {
+      file: path.posix.relative(`/${project.root}`, `/${file}`),
+      line: lines(file).lineAt(start) + 1,
+    };
   }
 
   private put(item: YAMLMap | undefined, fields: Record<string, string | number | undefined>) {
