@@ -2,6 +2,7 @@ import type { Level } from '../contracts/changes';
 import type { NodeId } from '../project/node';
 import type { Analysis } from '../workspace/analysis';
 import type { Baseline } from '../workspace/baseline';
+import { mayGate } from '../workspace/changes';
 import { Comparison, type ModelChange } from '../workspace/comparison';
 import { gapOfFault, type CoverageGap } from '../workspace/coverage';
 import { requireCoverage, type Opened } from './open';
@@ -44,7 +45,7 @@ export function compareProject(opened: Opened, baseline: Baseline, select?: stri
 
 export function reachesGate({ changes }: Compared, gate: keyof typeof CHANGE_GATES): boolean {
   const levels: readonly Level[] = CHANGE_GATES[gate];
-  return changes.some(({ level }) => levels.includes(level));
+  return changes.filter(mayGate).some(({ level }) => levels.includes(level));
 }
 
 /** A model that is gone is selected as the baseline has it. */

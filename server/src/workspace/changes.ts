@@ -72,6 +72,11 @@ export function changeFindings(
   });
 }
 
+/** A change that rests on judgments is shown, but fails nothing until its family has earned the gate. */
+export function mayGate({ judged }: ModelChange): boolean {
+  return judged?.earned ?? true;
+}
+
 /** The changes that go back to one cause. */
 export interface ChangeGroup {
   readonly cause: Cause;

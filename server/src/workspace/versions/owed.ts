@@ -1,5 +1,6 @@
 import type { Node } from '../../project/node';
 import type { Analysis } from '../analysis';
+import { mayGate } from '../changes';
 import type { ModelChange } from '../comparison';
 import { statedVersion, type StatedVersion } from './stated';
 import { FIRST_VERSION, hasRisen, parseVersion, raised, type Rise } from './version';
@@ -23,7 +24,7 @@ export function versionVerdicts(
   changes: readonly ModelChange[],
 ): VersionVerdict[] {
   const byModel = new Map<string, ModelChange[]>();
-  for (const change of changes) {
+  for (const change of changes.filter(mayGate)) {
     if (change.level === 'none' || change.kind === 'model_added') continue;
     byModel.set(change.node.id, [...(byModel.get(change.node.id) ?? []), change]);
   }
