@@ -35,14 +35,10 @@ export async function showSession(session: ReviewSession): Promise<void> {
   try {
     await new Promise<void>((resolve, reject) => {
       let quit = false;
-      const on = <Args extends unknown[]>(
-        emitter: NodeJS.EventEmitter,
-        event: string,
-        handle: (...args: Args) => void,
-      ) => {
-        const listener = (...args: unknown[]) => {
+      const on = (emitter: NodeJS.EventEmitter, event: string, handle: (key: Key) => void) => {
+        const listener = (_: unknown, key: Key) => {
           try {
-            if (!quit) handle(...(args as Args));
+            if (!quit) handle(key);
           } catch (error) {
             reject(error instanceof Error ? error : new Error(String(error)));
           }
@@ -59,7 +55,7 @@ export async function showSession(session: ReviewSession): Promise<void> {
         stdout.write(CLEAR + keys.screen(size).join('\r\n'));
       };
       emitKeypressEvents(stdin);
-      on(stdin, 'keypress', (_: string | undefined, key: Key) => {
+      on(stdin, 'keypress', (key) => {
         if (keys.press(key) === 'quit') end();
         // A paste is many keys at once, and needs one drawing.
         else if (!keys.pasting) draw();
