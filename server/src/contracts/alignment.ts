@@ -1,7 +1,8 @@
 import type { Side, Sides } from './change';
+import { linkOf } from './conditions';
 import type { Contract } from './contract';
 import type { Filter } from './filters';
-import { rewriter, type Term } from './term';
+import { Numbering, rewriter, type Term } from './term';
 
 /** A contract's terms, in words that the other side's can be compared with. */
 export interface Aligned {
@@ -13,11 +14,14 @@ export interface Aligned {
 /** Models are seldom split into, or merged from, more layers than this at once. */
 const MAX_LAYERS = 3;
 
+/** Which parents are replaced by what they do: those that only one side reads, or all. */
+export type Inlining = 'none' | 'unshared' | 'all';
+
 /**
- * Gives parents' columns their present names. With `inlining`, a parent that only one side reads
- * is replaced by what it does, so that moving a CTE into a model of its own changes nothing.
+ * Gives parents' columns their present names. With parents inlined, moving a CTE into a model of
+ * its own changes nothing.
  */
-export function aligned(sides: Sides, inlining: boolean): { before: Aligned; after: Aligned } {
+export function aligned(sides: Sides, inlining: Inlining): { before: Aligned; after: Aligned } {
   const renamed = rewriter(({ table, op }) => {
     const change = table === undefined ? [] : sides.changesOf(table);
     const name = change.find((each) => each.renamedTo && each.column?.toLowerCase() === op);
@@ -25,7 +29,8 @@ export function aligned(sides: Sides, inlining: boolean): { before: Aligned; aft
       ? { op: name.renamedTo.toLowerCase(), parts: [], table }
       : undefined;
   });
-  const layers = inlining ? MAX_LAYERS : 0;
+  const layers = inlining === 'none' ? 0 : MAX_LAYERS;
+  const kept = ({ contract }: Side) => (inlining === 'all' ? new Set<string>() : contract.tables);
   const later = [sides.before, sides.after].every(({ contract }) => contract.laterFilters);
   const top = ({ contract }: Side): Contract =>
     later
@@ -33,9 +38,15 @@ export function aligned(sides: Sides, inlining: boolean): { before: Aligned; aft
       : contract;
   const { before, after } = sides;
   return {
-    before: rewritten(inlined(top(before), before, after.contract.tables, layers), renamed),
-    after: inlined(top(after), after, before.contract.tables, layers),
+    before: rewritten(inlined(top(before), before, kept(after), layers), renamed),
+    after: inlined(top(after), after, kept(before), layers),
   };
+}
+
+/** Gives one number to the values that either side joins on. */
+export function linkedNumbering(before: Aligned, after: Aligned): Numbering {
+  const filters = [...before.filters, ...after.filters];
+  return new Numbering().equate(filters.flatMap(({ condition }) => linkOf(condition)));
 }
 
 function inlined(

@@ -15,6 +15,8 @@ export interface Change {
   readonly after?: string | undefined;
   /** The new name of a removed column whose value is still there. */
   readonly renamedTo?: string | undefined;
+  /** Names a test that still claims the grain that was lost. */
+  readonly staleTest?: string | undefined;
   /** The members that a closed value set gained. */
   readonly gained?: readonly string[] | undefined;
   /** If it rests on judgments. It may fail a build only once its family has `earned` the gate. */
@@ -59,6 +61,8 @@ export interface Sides {
   readonly before: Side;
   readonly after: Side;
   readonly changesOf: (parent: NodeId) => readonly Change[];
+  /** The model's columns that its children named in the baseline. */
+  readonly columnsRead: () => readonly string[];
 }
 
 export interface Side {

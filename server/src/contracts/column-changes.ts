@@ -32,6 +32,7 @@ export function columnListChanges(sides: Sides): TracedChange[] {
         clues: { was: site, now: successor?.site, declared, sources: lineage.sources },
       };
     }),
+    ...lostFromStar(sides),
     ...added
       .filter((column) => !newNames.has(column))
       .map(({ name, site, lineage }): TracedChange => {
@@ -46,6 +47,23 @@ export function columnListChanges(sides: Sides): TracedChange[] {
         };
       }),
   ];
+}
+
+/** A star over unknown columns gave way to a list. What was read through it shows what it held. */
+function lostFromStar({ before, after, columnsRead }: Sides): TracedChange[] {
+  const [was, now] = [before.contract.summary, after.contract.summary];
+  if (!was.open || now.open || after.hazy) return [];
+  const find = columnFinder([...was.columns, ...now.columns]);
+  return columnsRead()
+    .filter((name) => !find(name))
+    .map((name) => ({
+      kind: 'column_removed',
+      level: 'major',
+      column: name,
+      message: `${quoted(name)} was removed: it came through a \`*\`, and is not in the list that replaced it.`,
+      before: name,
+      clues: { sources: was.passesOn.map((table) => ({ ...table, column: name })) },
+    }));
 }
 
 /** The columns of `side` that `other` surely does not have. */
@@ -92,7 +110,7 @@ function renamesAmong(
 ): Map<SummaryColumn, SummaryColumn> {
   const renames = new Map<SummaryColumn, SummaryColumn>();
   if (removed.length === 0 || added.length === 0) return renames;
-  const { before, after } = aligned(sides, false);
+  const { before, after } = aligned(sides, 'none');
   const numbering = new Numbering();
   const grouped = (columns: readonly SummaryColumn[], { definition }: typeof before) => {
     const groups = new Map<number, SummaryColumn[]>();

@@ -1,5 +1,5 @@
 import type { Comparison } from '../plan/expression';
-import { isOperator, joined, term, TRUE, unordered, type Term } from './term';
+import { isOperator, joined, term, TRUE, UNKNOWN, unordered, type Term } from './term';
 
 /** One spelling for each comparison: `a > b` is `b < a`, and `x = true` is `x`. */
 export function compared(operator: Comparison, left: Term, right: Term): Term {
@@ -42,6 +42,8 @@ export function conjunctsIn(condition: Term): readonly Term[] {
   if (first && condition.op === 'is false') return conjunctsIn(negated(first));
   if (first && condition.op === 'call coalesce' && condition.parts.length === 2)
     return second?.op === 'false' ? conjunctsIn(first) : [condition];
+  const isFlag = isOperator(condition, 'case') && condition.parts.length === 3 && second === TRUE;
+  if (first && isFlag && condition.parts[2]?.op === 'false') return conjunctsIn(first);
   return [condition];
 }
 
@@ -52,6 +54,11 @@ export function requiredBy(conjunct: Term): readonly Term[] {
   if (op !== 'or') return STRICT.includes(op) ? parts : [];
   const [first = [], ...others] = parts.map(requiredBy);
   return first.filter((value) => others.every((values) => values.includes(value)));
+}
+
+/** The two sides of an equality that links values, as a join's does. */
+export function linkOf({ op, parts }: Term): (readonly Term[])[] {
+  return op === '=' && !parts.some((part) => isLiteral(part) || part === UNKNOWN) ? [parts] : [];
 }
 
 export function isLiteral({ op, table, parts }: Term): boolean {

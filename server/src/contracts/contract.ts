@@ -3,6 +3,7 @@ import type { Plan, Relation } from '../plan/plan';
 import { expressionsOf, outputOf, partsOf } from '../plan/walk';
 import type { NodeId } from '../project/node';
 import type { RenderedBranch } from '../project/rendering';
+import { usesOf } from './aliases';
 import { filtersOf, type Filter } from './filters';
 import type { Term } from './term';
 import { Terms } from './terms';
@@ -20,6 +21,8 @@ export interface Contract {
   readonly filters: readonly Filter[];
   /** The filters of incremental runs, if those have SQL of their own. */
   readonly laterFilters: readonly Filter[] | undefined;
+  /** The uses of tables that it joins in twice. */
+  readonly uses: ReadonlySet<string>;
   /** The tables that it reads: a node's id, or a hard-coded name. */
   readonly tables: ReadonlySet<string>;
   /** How many parts of the SQL are holes, or names that nothing has. */
@@ -45,6 +48,7 @@ export function contractOf(
   promised: readonly string[] | undefined,
 ): Contract {
   const terms = new Terms(full.plan);
+  const uses = usesOf(full.relations, terms);
   const scans = full.relations.filter((relation) => relation.kind === 'scan');
   const lostRefs = full.rendered.calls.filter((call) => call.kind === 'reference' && !call.node);
   return {
@@ -54,8 +58,9 @@ export function contractOf(
     definitions: new Map(
       outputOf(full.plan.root).map((column) => [column.name.toLowerCase(), terms.column(column)]),
     ),
-    filters: filtersOf(full, terms),
-    laterFilters: later && filtersOf(later, new Terms(later.plan)),
+    filters: filtersOf(full, terms, uses),
+    laterFilters: later && filtersOf(later, new Terms(later.plan), new Map()),
+    uses: new Set(uses.values()),
     tables: new Set(
       scans.map(({ node, name }) => node ?? name.toLowerCase()).filter((table) => table !== self),
     ),

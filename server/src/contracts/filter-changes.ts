@@ -1,7 +1,7 @@
 import { listed } from '../facts/evidence';
-import { aligned, type Aligned } from './alignment';
+import { aligned, type Aligned, type Inlining } from './alignment';
 import type { Sides, TracedChange } from './change';
-import { isLiteral, requiredBy } from './conditions';
+import { linkOf, requiredBy } from './conditions';
 import type { Filter } from './filters';
 import { ANY_TABLE, Numbering, termsIn, UNKNOWN, type Term } from './term';
 
@@ -9,9 +9,9 @@ import { ANY_TABLE, Numbering, termsIn, UNKNOWN, type Term } from './term';
 const MAX_TEXT = 120;
 
 export function filterChanges(sides: Sides): TracedChange[] {
-  const { removed, added } = difference(sides, false);
+  const { removed, added } = difference(sides, 'none');
   if (removed.length + added.length === 0) return [];
-  const through = difference(sides, true);
+  const through = difference(sides, 'unshared');
   if (through.removed.length + through.added.length === 0) return [];
 
   const [was, now] = [textsOf(removed), textsOf(added)];
@@ -39,13 +39,19 @@ export function filterChanges(sides: Sides): TracedChange[] {
   ];
 }
 
-function difference(sides: Sides, inlining: boolean) {
+function difference(sides: Sides, inlining: Inlining) {
   const { before, after } = aligned(sides, inlining);
   // A model's filters are its own, so only its own holes can hide one.
   const newHoles = sides.after.contract.unknowns - sides.before.contract.unknowns;
+  const { uses } = sides.after.contract;
+  const shared = new Set([...sides.before.contract.uses].filter((use) => uses.has(use)));
+  const lacking = (other: Aligned, side: Aligned) => [
+    ...missingFrom(other, side),
+    ...onOtherUse(other, side, shared),
+  ];
   return {
-    removed: newHoles > 0 ? [] : missingFrom(after, before),
-    added: newHoles < 0 ? [] : missingFrom(before, after),
+    removed: newHoles > 0 ? [] : lacking(after, before),
+    added: newHoles < 0 ? [] : lacking(before, after),
   };
 }
 
@@ -55,19 +61,19 @@ function missingFrom(other: Aligned, side: Aligned): Filter[] {
     const [rows, lookUps] = [false, true].map((lookUp) => {
       // Where two columns are equal, a condition on one is a condition on the other.
       const holding = other.filters.filter((filter) => lookUp || !filter.lookUp);
-      const numbering = new Numbering(ignoresTables).equate(holding.flatMap(linkOf));
+      const numbering = new Numbering(ignoresTables).equate(linksIn(holding));
       const conditions = among
         .filter((filter) => filter.lookUp === lookUp)
         .map((each) => each.condition);
       const known = new Set(conditions.map((each) => numbering.of(each)));
       const required = new Set(conditions.flatMap(requiredBy).map((each) => numbering.of(each)));
       const linked = new Numbering(ignoresTables).equate(
-        other.filters.filter((filter) => filter.lookUp === lookUp).flatMap(linkOf),
+        linksIn(other.filters.filter((filter) => filter.lookUp === lookUp)),
       );
       const plain = new Numbering(ignoresTables);
       return (filter: Filter): boolean => {
         const { condition } = filter;
-        const [a, b] = linkOf(filter)[0] ?? [];
+        const [a, b] = linkOf(condition)[0] ?? [];
         if (a && b && plain.of(a) !== plain.of(b)) {
           if (linked.of(a) === linked.of(b)) return true;
           if (numbering.of(a) === numbering.of(b)) return false;
@@ -99,9 +105,23 @@ function isVague({ condition }: Filter): boolean {
   return termsIn(condition).some(({ table }) => table === ANY_TABLE);
 }
 
-/** The two sides of an equality that links values, as a join's does. */
-function linkOf({ condition: { op, parts } }: Filter): (readonly Term[])[] {
-  return op === '=' && !parts.some((part) => isLiteral(part) || part === UNKNOWN) ? [parts] : [];
+function linksIn(filters: readonly Filter[]): (readonly Term[])[] {
+  return filters.flatMap(({ condition }) => linkOf(condition));
+}
+
+/** The conditions that `other` has too, but only on another use of a table that is joined in twice. */
+function onOtherUse(other: Aligned, side: Aligned, shared: ReadonlySet<string>): Filter[] {
+  const numbering = new Numbering();
+  return side.filters.filter(({ use, condition, idle }) => {
+    if (use === undefined || idle || !shared.has(use)) return false;
+    const same = other.filters.filter(
+      (it) => numbering.of(it.condition) === numbering.of(condition),
+    );
+    return (
+      same.length > 0 &&
+      same.every((it) => it.use !== undefined && it.use !== use && shared.has(it.use))
+    );
+  });
 }
 
 function textsOf(filters: readonly Filter[]): string[] {

@@ -1,10 +1,12 @@
 import type { PlanFacts } from '../facts/facts';
 import { verdictOf } from '../facts/nullability';
+import type { Column } from '../plan/expression';
 import { sourcesOf } from '../plan/live';
 import type { Expression, Join, Plan, Relation } from '../plan/plan';
-import { conjunctsOf, inputsOf, outputOf, withoutAlias } from '../plan/walk';
+import { columnsIn, conjunctsOf, inputsOf, outputOf, withoutAlias } from '../plan/walk';
 import type { BranchName, RenderedBranch } from '../project/rendering';
 import type { Span } from '../text/span';
+import { tablesIn } from './aliases';
 import { compared, conjunctsIn } from './conditions';
 import {
   demandsBelow,
@@ -15,7 +17,7 @@ import {
   type Demands,
 } from './demands';
 import { rewriter, term, termsIn, unordered, type Term } from './term';
-import { reachedFrom, type Terms } from './terms';
+import type { Terms } from './terms';
 
 /** One condition on a model's rows, wherever it is written. */
 export interface Filter {
@@ -24,6 +26,8 @@ export interface Filter {
   readonly lookUp: boolean;
   /** It says only what is known of every row anyway. */
   readonly idle: boolean;
+  /** Which use it tests, of a table that is joined in twice. */
+  readonly use?: string | undefined;
   readonly text: string;
   readonly written: Written;
 }
@@ -41,11 +45,17 @@ interface Branch {
   readonly facts: PlanFacts;
 }
 
+type Notes = Partial<Pick<Filter, 'idle' | 'use'>> & { readonly prefix?: string };
+
 /** A condition over a union is one on each arm. Unions of unions multiply, so this ends it. */
 const MAX_ARMS = 64;
 
-export function filtersOf(branch: Branch, terms: Terms): Filter[] {
-  const collector = new Collector(branch, terms);
+export function filtersOf(
+  branch: Branch,
+  terms: Terms,
+  uses: ReadonlyMap<Column, string>,
+): Filter[] {
+  const collector = new Collector(branch, terms, uses);
   collector.visit(branch.plan.root, false);
   return collector.filters;
 }
@@ -59,6 +69,7 @@ class Collector {
   constructor(
     private readonly branch: Branch,
     private readonly terms: Terms,
+    private readonly uses: ReadonlyMap<Column, string>,
   ) {}
 
   visit(relation: Relation, lookUp: boolean, later: Demands = NO_DEMANDS): void {
@@ -121,8 +132,9 @@ class Collector {
       if (this.absorbed.has(written) || this.subquery(written, lookUp)) continue;
       const idle = input !== undefined && this.isIdle(written, input);
       const span = join && join.written !== 'on' ? this.usingOf(join) : written.span;
+      const [use, ...others] = new Set(columnsIn(written).map((column) => this.uses.get(column)));
       for (const conjunct of conjunctsIn(this.terms.of(written)))
-        this.add(conjunct, lookUp, span, { idle });
+        this.add(conjunct, lookUp, span, { idle, use: others.length === 0 ? use : undefined });
     }
   }
 
@@ -154,7 +166,12 @@ class Collector {
     return facts ? verdictOf(facts.nullability) === 'never' : false;
   }
 
-  private add(whole: Term, lookUp: boolean, span: Span, { idle = false, prefix = '' } = {}): void {
+  private add(
+    whole: Term,
+    lookUp: boolean,
+    span: Span,
+    { idle = false, prefix = '', use }: Notes = {},
+  ): void {
     const { text: sql, name: branch } = this.branch.rendered;
     const text = prefix + sql.slice(span.start, span.end);
     for (const condition of onEachArm(whole, MAX_ARMS))
@@ -162,6 +179,7 @@ class Collector {
         condition,
         lookUp,
         idle,
+        use,
         text,
         written: { kind: 'written', branch, span },
       });
@@ -186,11 +204,8 @@ function plainParts(condition: Term): Term[] {
 }
 
 function noMatchIn(relation: Relation): Term {
-  const tables = reachedFrom(relation).flatMap((each) =>
-    each.kind === 'scan' ? [each.node ?? each.name.toLowerCase()] : [],
-  );
   return unordered(
     'no match',
-    [...new Set(tables)].map((table) => ({ op: '*', parts: [], table })),
+    tablesIn(relation).map((table) => ({ op: '*', parts: [], table })),
   );
 }

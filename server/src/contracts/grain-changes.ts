@@ -1,9 +1,10 @@
-import { listed } from '../facts/evidence';
+import { listed, quoted } from '../facts/evidence';
 import type { Summary, SummaryColumn } from '../facts/facts';
 import { keysOfSummary, proveKey, type Key } from '../facts/keys';
 import { columnFinder } from '../facts/names';
 import { verdictOf } from '../facts/nullability';
 import type { Sides, TracedChange } from './change';
+import { regrouping } from './regrouping';
 
 type ModelKey = Key<SummaryColumn>;
 
@@ -35,9 +36,38 @@ export function grainChanges(sides: Sides, renames: ReadonlyMap<string, string>)
   const inAll = changeIn(before.summary, after.summary, true);
   const confirmsTest = inSql?.level === 'none' && !inAll && !staleTest(after);
   const change = inSql?.level === 'major' || inAll?.level !== 'major' ? (inSql ?? inAll) : inAll;
+  if (change?.level !== 'major') {
+    const kept = keysOfSummary(before.summary).filter((key) => holds(key, after.summary, renames));
+    const hidden = undermined(sides) ?? regrouping(sides, kept);
+    if (hidden) return [hidden];
+  }
   if (!change || confirmsTest) return [];
   const stale = change === inSql ? staleTest(after, change.level === 'major') : undefined;
-  return [stale ? { ...change, message: `${change.message} ${stale}` } : change];
+  if (!stale) return [change];
+  const message = `${change.message} T${stale.test.slice(1)} still claims ${stale.grain}.`;
+  return [{ ...change, message, staleTest: stale.test }];
+}
+
+/** A key that still seems to hold only because a parent's test names a grain that the parent lost. */
+function undermined({ before, after, changesOf }: Sides): TracedChange | undefined {
+  const tests = [...after.contract.tables]
+    .flatMap((table) => changesOf(table))
+    .flatMap(({ level, staleTest: test }) => (level === 'major' && test ? [test] : []));
+  if (tests.length === 0) return undefined;
+  for (const key of keysOfSummary(after.contract.own)) {
+    const test = key.proof.steps.find(({ says }) => tests.includes(says))?.says;
+    if (test === undefined || !holds(key, before.contract.own, new Map())) continue;
+    return {
+      kind: 'grain_changed',
+      level: 'major',
+      message: `The grain moved: it was ${textOf(key)}, which now rests on nothing but ${test}.`,
+      before: plain(textOf(key)),
+      after: 'no known key',
+      staleTest: test,
+      clues: {},
+    };
+  }
+  return undefined;
 }
 
 /** "one row per `order_id`". */
@@ -55,7 +85,7 @@ function moved(
   const old = new Set(was.proof.steps.map(({ says }) => says));
   const present = after ? `is now ${after}` : 'now no key is known';
   const [step] = was.proof.steps;
-  let message = `The grain moved: it was ${before}, and ${present}.`;
+  let message = `The grain moved: it was ${before}, and ${present}.${now ? differenceOf(was, now) : ''}`;
   if (stays) message = `It is no longer known to be ${before}; it is still ${textOf(stays)}.`;
   else if (declared && !after && step?.site.kind === 'yaml')
     message = `Nothing says any more that it is ${before}: that rested on ${step.says}.`;
@@ -73,6 +103,20 @@ function moved(
   };
 }
 
+/** A long key is cut short, and what differs may be in the part that is not shown. */
+function differenceOf(was: ModelKey, now: ModelKey): string {
+  const only = (key: ModelKey, other: ModelKey) =>
+    namesOf(key).filter((name) => !columnFinder(other.columns)(name));
+  const [lost, gained] = [only(was, now), only(now, was)];
+  const shown = textOf(was) + textOf(now);
+  if ([...lost, ...gained].every((name) => shown.includes(quoted(name)))) return '';
+  const parts = [
+    ...(lost.length > 0 ? [`lost ${listed(lost)}`] : []),
+    ...(gained.length > 0 ? [`gained ${listed(gained)}`] : []),
+  ];
+  return ` The key ${parts.join(', and ')}.`;
+}
+
 function known(key: ModelKey, declared: boolean): TracedChange {
   return {
     kind: 'grain_changed',
@@ -88,7 +132,7 @@ function known(key: ModelKey, declared: boolean): TracedChange {
 function staleTest(
   { own, summary }: Sides['after']['contract'],
   moved = false,
-): string | undefined {
+): { test: string; grain: string } | undefined {
   const wider = (key: ModelKey) =>
     keysOfSummary(own).some(({ columns }) => columns.length > key.columns.length);
   const key = keysOfSummary(summary).find(
@@ -96,7 +140,7 @@ function staleTest(
   );
   const step = key?.proof.steps.find(({ site }) => site.kind === 'yaml');
   if (!key || !step) return undefined;
-  return `T${step.says.slice(1)} still claims ${textOf({ ...key, ignoresNulls: false })}.`;
+  return { test: step.says, grain: textOf({ ...key, ignoresNulls: false }) };
 }
 
 /** Fewer columns now tell rows apart, and by the SQL's doing, not because a test was added. */

@@ -1,9 +1,10 @@
 import { familyOf } from '../facts/data-types';
+import { DATE_PART_ARGUMENTS } from '../plan/binder/functions';
 import type { Column } from '../plan/expression';
 import { sourcesOf } from '../plan/live';
 import type { Expression, Measure, Ordering, Plan, Relation, WindowCall } from '../plan/plan';
 import { outputOf } from '../plan/walk';
-import { compared, conjunctsIn, negated } from './conditions';
+import { compared, conjunctsIn, isLiteral, negated } from './conditions';
 import { ANY_TABLE, joined, term, TRUE, UNKNOWN, unordered, type Term } from './term';
 import { canonicalType } from './types';
 
@@ -154,11 +155,21 @@ export class Terms {
           return of(part.operand);
         return term(`cast ${part.safe} ${canonicalType(part.type)}`, of(part.operand));
       }
-      case 'call':
-        return applied(SYNONYMS.get(part.name) ?? part.name, part.arguments.map(of));
+      case 'call': {
+        const units = DATE_PART_ARGUMENTS.get(part.name)?.positions ?? [];
+        const parts = part.arguments.map((each, index) =>
+          each.kind === 'literal' && units.includes(index)
+            ? term(of(each).op.toLowerCase())
+            : of(each),
+        );
+        return applied(SYNONYMS.get(part.name) ?? part.name, parts);
+      }
       case 'subquery': {
         const shown = part.form === 'exists' ? [] : outputOf(part.query);
-        const parts = [...(part.operand ? [of(part.operand)] : []), this.rowsOf(part.query)];
+        const rows = this.rowsOf(part.query);
+        // One value of a whole table may as well be joined on.
+        if (part.form === 'scalar' && rows.op === '*' && shown[0]) return this.column(shown[0]);
+        const parts = [...(part.operand ? [of(part.operand)] : []), rows];
         const made = term(`#${part.form}`, ...parts, ...shown.map((each) => this.column(each)));
         return unless(part.negated, made);
       }
@@ -199,6 +210,11 @@ const COMMUTATIVE = ['+', '*', 'greatest', 'least'];
 
 function applied(name: string, parts: readonly Term[]): Term {
   const op = `call ${name}`;
+  if (name === 'interval' && parts.every(isLiteral)) {
+    // '7 days', '7' DAY and 7 DAY are one length.
+    const words = parts.map((part) => part.op.replace(/^'/, '')).join(' ');
+    return term(op, term(`'${words.toLowerCase().replace(/(?<=[a-z]{3})s\b/g, '')}`));
+  }
   if (!COMMUTATIVE.includes(name) && name !== 'coalesce' && name !== '||') return { op, parts };
   const flat = parts.flatMap((part) => (part.op === op ? part.parts : [part]));
   return COMMUTATIVE.includes(name) ? unordered(op, flat) : { op, parts: flat };

@@ -1,26 +1,24 @@
 import { typeText } from '../facts/data-types';
 import { listed, quoted } from '../facts/evidence';
-import type { Domain, Provenance, SummaryColumn } from '../facts/facts';
-import { columnFinder } from '../facts/names';
+import type { Domain } from '../facts/facts';
 import { verdictOf } from '../facts/nullability';
-import type { Clues, Side, Sides, TracedChange } from './change';
-import { Numbering, termsIn, UNKNOWN, type Term } from './term';
+import type { Clues, Sides, TracedChange } from './change';
+import { viewOf, type Pair } from './column-pair';
+import { provenanceChange } from './provenance-changes';
+import { Numbering } from './term';
 import { typeShift } from './types';
 
 /** What changed of the values of the columns that both sides have. */
 export function valueChanges(sides: Sides, renames: ReadonlyMap<string, string>): TracedChange[] {
   const [was, now] = [viewOf(sides.before), viewOf(sides.after)];
   const numbering = new Numbering();
-  const { tables } = sides.after.contract;
-  const old = sides.before.contract.tables;
-  const sameTables = old.size === tables.size && [...old].every((table) => tables.has(table));
   return sides.before.contract.summary.columns.flatMap(({ name }) => {
     const [before, after] = [was(name), now(renames.get(name.toLowerCase()) ?? name)];
     if (name === '' || !before || !after) return [];
     const [a, b] = [before.definition, after.definition];
     const redefined = !!a && !!b && numbering.of(a) !== numbering.of(b);
-    const pair = { name: quoted(after.all.name), before, after, redefined, sameTables };
-    const provenance = provenanceChange(pair);
+    const pair = { name: quoted(after.all.name), before, after, redefined };
+    const provenance = provenanceChange(pair, sides);
     const nulls = provenance?.level === 'major' ? undefined : nullabilityChange(pair);
     const sources = [...before.own.lineage.sources, ...after.own.lineage.sources];
     const explained = nulls?.level === 'major' && before.provenance === 'defaulted';
@@ -38,41 +36,6 @@ export function valueChanges(sides: Sides, renames: ReadonlyMap<string, string>)
         clues: { now: after.own.site, ...change.clues, sources },
       }));
   });
-}
-
-/** A column on one side. */
-interface View {
-  /** By the SQL alone, and with the model's YAML. */
-  readonly own: SummaryColumn;
-  readonly all: SummaryColumn;
-  readonly definition: Term | undefined;
-  readonly provenance: Provenance;
-  readonly hazy: boolean;
-}
-
-interface Pair {
-  readonly name: string;
-  readonly before: View;
-  readonly after: View;
-  readonly redefined: boolean;
-  readonly sameTables: boolean;
-}
-
-function viewOf({ contract, hazy }: Side): (name: string) => View | undefined {
-  const [own, all] = [columnFinder(contract.own.columns), columnFinder(contract.summary.columns)];
-  return (name) => {
-    const column = all(name);
-    if (!column) return undefined;
-    const definition = contract.definitions.get(name.toLowerCase());
-    const { provenance } = column.lineage;
-    return {
-      own: own(name) ?? column,
-      all: column,
-      definition,
-      provenance: provenance === 'from_source' ? 'carried' : provenance,
-      hazy: hazy || (!!definition && termsIn(definition).includes(UNKNOWN)),
-    };
-  };
 }
 
 const NULLS = { never: 'never NULL', maybe: 'can be NULL', unknown: 'may be NULL' } as const;
@@ -101,7 +64,7 @@ function nullabilityChange({ name, before, after, redefined }: Pair): TracedChan
     // Of a function that we do not know, we cannot say that it gives NULL.
     const unsure = redefined && before.provenance !== 'defaulted' && after.provenance !== 'carried';
     if (unsure && !declared) return undefined;
-    const why = promise && !redefined ? `: that rested on ${promise.says}` : '';
+    const why = promise && !redefined ? ` (before: ${promise.says})` : '';
     const message = `Nothing keeps ${name} from being NULL any more${why}.`;
     return change('major', message, {
       declared,
@@ -115,48 +78,6 @@ function nullabilityChange({ name, before, after, redefined }: Pair): TracedChan
     return change('none', `${name} is now never NULL.`, clues);
   }
   return undefined;
-}
-
-const AGGREGATES = /^aggregate (sum|avg|min|max|median)$/;
-
-function provenanceChange(pair: Pair): TracedChange | undefined {
-  const { name, before, after, redefined, sameTables } = pair;
-  if (!redefined || before.hazy || after.hazy) return undefined;
-  const change = (level: 'major' | 'none', message: string, was: string, now: string) => {
-    const clues = { now: after.own.lineage.change?.site ?? after.own.site };
-    return { kind: 'provenance_changed', level, message, before: was, after: now, clues } as const;
-  };
-  const [was, now] = [before.provenance, after.provenance];
-  if (now === 'defaulted' && was !== 'defaulted') {
-    if (verdictOf(before.all.nullability) === 'never') return undefined;
-    const message = `A default now stands in for NULL in ${name}, so missing values look like real ones.`;
-    return change('major', message, was, now);
-  }
-  // The same work may have moved to another model, or here from one.
-  if (!sameTables) return undefined;
-  if (was !== now) {
-    const idle = was === 'defaulted' && verdictOf(after.own.nullability) === 'never';
-    return idle ? undefined : change('none', `${name} was ${was}, and is now ${now}.`, was, now);
-  }
-  const [from, to] = [factorsIn(before.definition), factorsIn(after.definition)];
-  if (from !== to) {
-    const message = `The arithmetic of ${name} used ${from}, and now uses ${to}.`;
-    return change('none', message, from, to);
-  }
-  const [old, present] = [before, after].map(({ definition }) =>
-    AGGREGATES.exec(definition?.op ?? '')?.[1]?.toUpperCase(),
-  );
-  if (!old || !present || old === present) return undefined;
-  return change('none', `${name} was made by ${old}, and is now made by ${present}.`, old, present);
-}
-
-/** The numbers that a value is scaled or shifted by. 0 and 1 come and go in mere rewrites. */
-function factorsIn(definition: Term | undefined): string {
-  const numbers = (definition ? termsIn(definition) : [])
-    .flatMap(({ op, parts }) => (/^call [-+*/]$/.test(op) ? parts : []))
-    .flatMap(({ op, table }) => (table === undefined && /^-?[\d.]+$/.test(op) ? [Number(op)] : []))
-    .filter((number) => number !== 0 && Math.abs(number) !== 1);
-  return [...new Set(numbers)].sort((a, b) => a - b).join(', ') || 'no number';
 }
 
 const SHIFTS = { wider: 'was widened', narrower: 'was narrowed', other: 'changed type' } as const;

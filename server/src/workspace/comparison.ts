@@ -4,7 +4,7 @@ import { listed } from '../facts/evidence';
 import type { Node, NodeId } from '../project/node';
 import type { Analysis } from './analysis';
 import { Causes } from './comparison/causes';
-import { consumersOf, elseReaders } from './comparison/consumers';
+import { columnsRead, consumersOf, elseReaders } from './comparison/consumers';
 import { Edits, without } from './comparison/edits';
 import { JudgedChanges } from './comparison/judged-changes';
 import type { ModelChange } from './comparison/model-change';
@@ -171,9 +171,10 @@ export class Comparison {
       },
       after: { contract: after, hazy: hazy.after, contractOf: (each) => present.contract(each) },
       changesOf: (parent) => this.known(parent).changes,
+      columnsRead: () => columnsRead(old.id, baseline),
     });
     return {
-      moved: moved || changes.some(({ column }) => column !== undefined),
+      moved: moved || changes.some(({ kind }) => kind !== 'filter_changed'),
       hazy,
       changes: changes.map((change) => this.traced(node, change)).sort(byLevel),
     };
@@ -202,6 +203,7 @@ export class Comparison {
       after,
       renamedTo,
       gained: traced.gained,
+      staleTest: traced.staleTest,
       ...(traced.judged && { judged: traced.judged }),
       node,
       ...this.causes.of(node, traced),

@@ -6,6 +6,7 @@ import { hasSql } from '../model';
 import { without, type Edits } from './edits';
 import type { Cause, ModelChange } from './model-change';
 import { firstEdit, lineAt, placeNow } from './places';
+import { SharedEdits } from './shared-edits';
 import { SqlCauses } from './sql-cause';
 
 export interface Upstream {
@@ -19,13 +20,15 @@ const STORAGE_KEYS = ['unique_key', 'materialized', 'incremental_strategy', 'str
 
 /** Traces changes back to the edits that made them. */
 export class Causes {
+  private readonly shared: SharedEdits;
   private readonly sql: SqlCauses;
 
   constructor(
     private readonly edits: Edits,
     private readonly upstream: Upstream,
   ) {
-    this.sql = new SqlCauses(edits);
+    this.shared = new SharedEdits(edits);
+    this.sql = new SqlCauses(edits, this.shared);
   }
 
   of(node: Node, change: TracedChange): Pick<ModelChange, 'cause' | 'follows'> {
@@ -52,8 +55,7 @@ export class Causes {
     const { at } = has.project.properties(node.id);
     const version = node.version === undefined ? undefined : at;
     const switched = filed ? present.project.configAt(node.id, 'enabled') : undefined;
-    const words = (has.project.text(node.id) ?? '').split(/\W+/);
-    const variable = this.sql.macrosAndVars().find(({ label }) => words.includes(label));
+    const variable = this.shared.usedBy(has.project.text(node.id) ?? '');
     const path = [switched, filed ? at : version, has.project.configAt(node.id, 'enabled')].find(
       (each) => each && this.edits.files().has(each.file),
     );
@@ -89,10 +91,7 @@ export class Causes {
   }
 
   private inSql(node: Node, clues: Clues): Cause | undefined {
-    if (!hasSql(node) || !this.edits.sqlDiffers(node.id)) return undefined;
-    const { present } = this.edits;
-    const fed = present.project.parents(node.id).some((parent) => this.upstream.moved(parent));
-    return this.sql.of(node, clues) ?? (fed ? undefined : this.sql.macrosAndVars()[0]);
+    return hasSql(node) && this.edits.sqlDiffers(node.id) ? this.sql.of(node, clues) : undefined;
   }
 
   private inConfig(node: Node, keys: readonly string[]): Cause | undefined {

@@ -1,6 +1,7 @@
 import type { Change } from '../../contracts/changes';
 import { membersSentToElse } from '../../contracts/else-branches';
 import type { Edge } from '../../facts/edges';
+import { columnFinder } from '../../facts/names';
 import { reachedFrom } from '../../contracts/terms';
 import { expressionsOf, partsOf } from '../../plan/walk';
 import type { Node, NodeId } from '../../project/node';
@@ -34,8 +35,10 @@ export function consumersOf(node: Node, change: Change, edits: Edits): Consumer[
       edge = edgeIn(baseline, edits.idThen(id), edits.idThen(node.id)) ?? edge;
     }
     // Of a reader that cannot be read, such as a Python model, any column may be used.
-    if (name !== undefined && edge && !has(usedBy(edge)) && !starsOver(child, node, present))
-      return [];
+    const passesOn =
+      starsOver(child, node, edits.nodes().has(id) ? present : baseline) ||
+      starsOver(child, node, present);
+    if (name !== undefined && edge && !has(usedBy(edge)) && !passesOn) return [];
     const aggregates =
       name === undefined ? aggregatesRows(child, edge, present) : has(edge?.aggregated);
     return [{ kind: 'model', name: child.label, place: readAt(child, node, present), aggregates }];
@@ -90,6 +93,23 @@ export function elseReaders(
   return [...found].map(([reader, sent]) => ({ reader, members: sent }));
 }
 
+/** The columns of a node that its children name, also through stars that pass them on. */
+export function columnsRead(id: NodeId, side: Analysis): string[] {
+  const names = new Set<string>();
+  const passing = new Set([id]);
+  for (const parent of passing)
+    for (const child of side.graph.children(parent)) {
+      const { edges, summary } = side.digest(child);
+      const made = (parent === id ? undefined : side.summary(parent)?.columns) ?? [];
+      for (const name of edges.filter(({ node }) => node === parent).flatMap(usedBy))
+        if (!columnFinder(made)(name)) names.add(name.toLowerCase());
+      // Behind two stars, a name may be either table's.
+      if (summary?.passesOn.length === 1 && summary.passesOn[0]?.node === parent)
+        passing.add(child);
+    }
+  return [...names];
+}
+
 function usedBy({ carried, transformed, joinedOn, shapesRows, aggregated }: Edge): string[] {
   return [...carried, ...transformed, ...joinedOn, ...shapesRows, ...aggregated];
 }
@@ -108,8 +128,9 @@ function aggregatesRows(child: Node, edge: Edge | undefined, present: Analysis):
   );
 }
 
-function starsOver(child: Node, parent: Node, present: Analysis): boolean {
-  return present.summary(child.id)?.passesOn.some(({ node }) => node === parent.id) ?? false;
+function starsOver(child: Node, parent: Node, side: Analysis): boolean {
+  const summary = side.project.node(child.id) && side.summary(child.id);
+  return summary?.passesOn.some(({ node }) => node === parent.id) ?? false;
 }
 
 /** Whether the reader's output lost the column too. */

@@ -156,7 +156,7 @@ function textIn({ host }: Analysis, file: string): string | undefined {
   return host.readStart(file)?.text?.split(/\r?\n/, 1)[0];
 }
 
-function sourceFiles({ project, host }: Analysis): string[] {
+export function sourceFiles({ project, host }: Analysis): string[] {
   const files: string[] = [];
   const visit = (folder: string, depth: number): void => {
     const entries = host.list(folder);
