@@ -5,6 +5,7 @@ import type { Host } from './host';
 import type { Fault, YamlPath } from './node';
 import { parseYamlTree } from './yaml-data';
 import { reindent, type Reindented } from './yaml-indentation';
+import { parseRanges } from './yaml-ranges';
 
 export interface Positions {
   /** Where the value is written, or the nearest value above it that exists. */
@@ -22,10 +23,14 @@ interface Tree {
 }
 
 export function createPositions(host: Host): Positions {
-  const treeOf = host.memo((file: string) => {
-    const text = host.read(file)?.text;
-    return text === undefined ? undefined : treeFrom(text);
-  });
+  const trees = (parse: Parse) =>
+    host.memo((file: string) => {
+      const text = host.read(file)?.text;
+      return text === undefined ? undefined : treeFrom(text, parse);
+    });
+  const treeOf = trees((text) => parseRanges(text) ?? parseLeniently(text));
+  // A cursor may be in the space after a value, which only this parser's ranges take in.
+  const lenientTreeOf = trees(parseLeniently);
 
   function place(at: YamlPath, part: 'key' | 'value'): Place | undefined {
     const tree = treeOf(at.file);
@@ -42,7 +47,7 @@ export function createPositions(host: Host): Positions {
     locate: (at) => place(at, 'value'),
     locateKey: (at) => place(at, 'key'),
     pathAt(file, original) {
-      const tree = treeOf(file);
+      const tree = lenientTreeOf(file);
       if (!tree) return undefined;
       const offset = tree.source.fromOriginal(original);
       return covers(tree.top, offset) ? { file, path: pathWithin(tree.top, offset) } : undefined;
@@ -56,13 +61,17 @@ export function faultAt(place: Place | undefined, file: string, message: string)
     : { file, message };
 }
 
-function treeFrom(text: string): Tree {
+type Parse = (text: string) => YamlNode | null;
+
+const parseLeniently: Parse = (text) => parseYamlTree(text).contents;
+
+function treeFrom(text: string, parse: Parse): Tree {
   const source = reindent(text);
-  const document = parseYamlTree(source.text);
+  const top = parse(source.text);
   const anchors = new Map<Alias, YamlNode>();
   if (text.includes('*')) {
     const latest = new Map<string, YamlNode>();
-    visit(document, {
+    visit(top, {
       Node(_key, node) {
         const target = isAlias(node) ? latest.get(node.source) : undefined;
         if (target && isAlias(node)) anchors.set(node, target);
@@ -70,7 +79,7 @@ function treeFrom(text: string): Tree {
       },
     });
   }
-  return { top: document.contents, anchors, source };
+  return { top, anchors, source };
 }
 
 function spanAt(tree: Tree, path: YamlPath['path'], part: 'key' | 'value'): Span {
