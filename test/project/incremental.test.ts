@@ -37,6 +37,23 @@ test('asking about one model reads only it and its parents', () => {
   );
 });
 
+test('a project can be read in steps, each of which reads one file at most', () => {
+  const { project, reads } = shop(files);
+  const written = () => reads.filter((file) => file.includes('/models/')).length;
+  const counts = Array.from(project.prepare(), written);
+  expect(counts).toEqual([1, 2, 3, 4]);
+});
+
+test("a source's columns are looked for among seeds without reading other models", () => {
+  const { project, reads, path } = shop({
+    ...files,
+    'models/raw.yml': 'sources: [{ name: raw, tables: [{ name: t }] }]',
+    'models/d.sql': "{{ adapter.get_columns_in_relation(source('raw', 't')) }}",
+  });
+  project.render('model.shop.d');
+  expect(reads.filter((file) => file.endsWith('.sql'))).toEqual([path('models/d.sql')]);
+});
+
 test.each([
   ['typing in its parent', 'models/a.sql', 'select 2 as id'],
   ['disabling another model', 'models/c.sql', '{{ config(enabled=false) }}'],

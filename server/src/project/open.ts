@@ -31,6 +31,7 @@ export function openProject(root: string, host: Host, options: ProjectOptions): 
     name: parts.name,
     fatalFault: single(host, () => fatalFaultOf(parts), BY_VALUE),
     faults: single(host, () => faultsOf(parts), BY_VALUE),
+    isBrokenYaml: (file) => parts.yaml(file).fault !== undefined,
     settings: parts.settings,
     settingsFaults: single(host, () => settingsFaultsOf(parts, project), BY_VALUE),
     folders: single(host, () => foldersOf(parts), BY_VALUE),
@@ -38,6 +39,7 @@ export function openProject(root: string, host: Host, options: ProjectOptions): 
     target: () => ({ name: asText(parts.target().name) ?? '', from: parts.detection().targetFrom }),
     flags: single(host, () => asMap(parts.packages.projectData(parts.name()).flags), BY_VALUE),
     nodes: single(host, () => withBorrowed(parts, parents), SAME_ITEMS),
+    prepare: () => readInSteps(parts, parents),
     node: (id) => registry.node(id),
     nodesNamed: host.memo(
       (name: string) => project.nodes().filter((node) => settingsNames(node).includes(name)),
@@ -78,6 +80,19 @@ function parentsOf(id: NodeId, { registry, templates, artifacts }: Parts): NodeI
         .firstPass(id)
         .references.flatMap((it) => registry.resolve(it, draft.node.packageName) ?? []);
   return [...new Set(ids)];
+}
+
+function* readInSteps(parts: Parts, parents: Project['parents']): Generator<void> {
+  for (const { name } of parts.fromManifest ? [] : parts.packages.all()) {
+    for (const { file } of parts.files(name, 'properties')) {
+      parts.yaml(file);
+      yield;
+    }
+  }
+  for (const { id } of parts.registry.everyDeclared()) {
+    if (parts.registry.node(id)) parents(id);
+    yield;
+  }
 }
 
 /** Adds the manifest's nodes that the project reads from packages that are not installed. */

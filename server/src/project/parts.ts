@@ -104,7 +104,7 @@ export function connectParts(root: string, host: Host, options: ProjectOptions) 
     now: options.now,
     variable: (variable, packageName) => variables.variable(variable, packageName),
     node: (id) => registry.declared(id),
-    nodes: () => registry.nodes(),
+    nodes: (kind) => (kind ? registry.ofKind(kind) : registry.nodes()),
     resolve: (reference, from) => registry.resolve(reference, from),
     config: (id) => configs.config(id),
     inheritedConfig: (id) => configs.inherited(id),

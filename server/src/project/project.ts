@@ -15,6 +15,8 @@ export interface Project {
   fatalFault(): Fault | undefined;
   /** Faults that cost only a part: a broken YAML or macro file, a seed with no header. */
   faults(): readonly Fault[];
+  /** Whether a YAML file cannot be parsed. Unlike `faults`, it reads no other file. */
+  isBrokenYaml(file: string): boolean;
   /** `grainline.yml`; the defaults when it is absent or invalid. */
   settings(): Settings;
   /** What is wrong in `grainline.yml` and `meta.grainline`, except rule and column names. */
@@ -32,6 +34,8 @@ export interface Project {
   flags(): DataMap;
   /** The enabled nodes, in a stable order. */
   nodes(): readonly Node[];
+  /** Does the work of `nodes` a file or a node a step, so that a caller can do other work between. */
+  prepare(): Generator<void>;
   node(id: NodeId): Node | undefined;
   /** The enabled nodes that a file defines. */
   nodesIn(file: string): readonly Node[];

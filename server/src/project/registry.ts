@@ -16,6 +16,8 @@ export interface Registry {
   node(id: NodeId): Node | undefined;
   /** Without the nodes that are borrowed from the manifest. */
   nodes(): readonly Node[];
+  /** The same, of one kind. Asking for seeds or sources renders no model. */
+  ofKind(kind: Node['kind']): readonly Node[];
   /** Enabled or not. */
   everyDeclared(): readonly Node[];
   nodesIn(file: string): readonly Node[];
@@ -83,6 +85,9 @@ export function createRegistry(host: Host, sources: RegistrySources): Registry {
   const inFile = lookUp((file) => index().byFile.get(file));
   const inProperties = lookUp((file) => index().byProperties.get(file));
   const all = lookUp(() => [...index().byId.keys()]);
+  const ofKind = lookUp((kind) =>
+    [...index().byId].flatMap(([id, drafts]) => (drafts[0]?.node.kind === kind ? id : [])),
+  );
   const shared = single(
     host,
     () => [...index().byId].filter(([, drafts]) => drafts.length > 1).map(([id]) => id),
@@ -108,6 +113,7 @@ export function createRegistry(host: Host, sources: RegistrySources): Registry {
     node,
     everyDeclared: () => [...index().byId.values()].flat().map((each) => each.node),
     nodes: single(host, () => all(''), { ...SAME_ITEMS, reentered: () => [] }),
+    ofKind: host.memo(ofKind, { ...SAME_ITEMS, reentered: () => [] }),
     nodesIn: host.memo((file: string) => inFile(file).filter((it) => it.file === file), SAME_ITEMS),
     describedIn: host.memo(inProperties, SAME_ITEMS),
     resolve(reference, fromPackage) {

@@ -17,17 +17,15 @@ export function unnamedNode(shared: Shared, node: Node, config: () => DataMap): 
 }
 
 export function graphValue(shared: Shared): LazyDict {
-  const section = (holds: (node: Node) => boolean) => () => {
+  const section = (nodes: readonly Node[]) => {
     const dict = new Dict();
-    for (const node of shared.scope.nodes()) {
-      if (holds(node)) dict.set(node.id, parsedNode(shared, node));
-    }
+    for (const node of nodes) dict.set(node.id, parsedNode(shared, node));
     return dict;
   };
   const unread = (name: string) => () => new Unknown(`graph.${name} is not supported`);
   return LazyDict.of({
-    nodes: section((node) => node.kind !== 'source'),
-    sources: section((node) => node.kind === 'source'),
+    nodes: () => section(shared.scope.nodes().filter(({ kind }) => kind !== 'source')),
+    sources: () => section(shared.scope.nodes('source')),
     exposures: unread('exposures'),
     metrics: unread('metrics'),
     groups: unread('groups'),

@@ -36,9 +36,7 @@ export function pathOfNode(shared: Shared, node: Node): Path {
 export function seedBehind(shared: Shared, id: NodeId): NodeId | undefined {
   if (shared.scope.node(id)?.kind !== 'source') return undefined;
   const path = shared.pathOf(id);
-  return shared.scope
-    .nodes()
-    .find((node) => node.kind === 'seed' && isAt(shared.pathOf(node.id), path))?.id;
+  return shared.scope.nodes('seed').find((node) => isAt(shared.pathOf(node.id), path))?.id;
 }
 
 /** Calls `generate_<part>_name`, which gives null for no name and undefined for an unknown one. */

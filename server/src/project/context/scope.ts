@@ -20,7 +20,8 @@ export interface RenderScope {
   /** A var as a package sees it, not yet rendered. */
   variable(name: string, packageName: string): Data | undefined;
   node(id: NodeId): Node | undefined;
-  nodes(): readonly Node[];
+  /** Asking for all of them takes the first pass of every model. */
+  nodes(kind?: Node['kind']): readonly Node[];
   resolve(reference: Reference, fromPackage: string): NodeId | undefined;
   /** For a source: its rendered `database`, `schema`, `identifier` and `quoting` too. */
   config(id: NodeId): DataMap;
