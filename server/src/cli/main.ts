@@ -5,6 +5,9 @@ import { messageOf } from '../workspace/raised';
 import { createProgram } from './program';
 import { EXIT, Refusal } from './exit';
 import { printable } from './terminal';
+import { tuneEngine } from './tuning';
+
+tuneEngine();
 
 // `grainline check | head` closes the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
