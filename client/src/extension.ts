@@ -40,11 +40,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     server.onDidChange(() =>
       executeCommand('setContext', 'grainline.hasProject', server.projects.length > 0),
     ),
-    registerCommand(CLIENT_COMMANDS.review, async (file) => {
-      const within = fileOf(file);
-      await findings.reveal({ preserveFocus: true });
-      review.reveal(within);
-    }),
+    registerCommand(CLIENT_COMMANDS.review, (file) => review.reveal(fileOf(file))),
     registerCommand(CLIENT_COMMANDS.showContract, (file) => model.show(fileOf(file))),
     registerCommand(CLIENT_COMMANDS.showRendered, (file) => showRendered(fileOf(file))),
     registerCommand(CHANGES_COMMAND, () => changes.reveal()),

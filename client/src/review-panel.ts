@@ -29,7 +29,7 @@ export class ReviewPanel extends PageHost<vscode.WebviewPanel> {
       this.refresh();
       return;
     }
-    const options = { retainContextWhenHidden: true };
+    const options = { ...this.webviewOptions(), retainContextWhenHidden: true };
     this.adopt(
       vscode.window.createWebviewPanel(this.id, 'Review', vscode.ViewColumn.Active, options),
     );

@@ -104,7 +104,7 @@ describe('the manifest', () => {
 
   test("lets no workspace's file say where a key is sent", () => {
     const { properties } = contributes.configuration;
-    expect(properties['grainline.judge.baseUrl'].scope).toBe('machine');
+    expect(properties['grainline.judge.baseUrl'].scope).toBe('application');
   });
 
   test('declares the commands that code lenses name', () => {

@@ -7,7 +7,7 @@ export const BASE_URL_SETTING = `${SETTINGS_SECTION}.judge.baseUrl`;
 
 /** The key and the address, which only the user can set. They go with each request to judge. */
 export async function secretsOf(secrets: vscode.SecretStorage): Promise<JudgeScope['editor']> {
-  // The setting's scope is `machine`, so the editor takes no value for it from a workspace.
+  // Its scope is `application`. With `machine`, a project's devcontainer.json could set it.
   const baseUrl = vscode.workspace.getConfiguration().get(BASE_URL_SETTING);
   return {
     key: await secrets.get(SECRET),

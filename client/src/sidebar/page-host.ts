@@ -40,13 +40,20 @@ export abstract class PageHost<View extends vscode.WebviewView | vscode.WebviewP
   /** Called only while the server runs. */
   protected abstract load(): Promise<ViewState>;
 
+  private get folder(): vscode.Uri {
+    return vscode.Uri.joinPath(this.extensionUri, 'dist', 'webview');
+  }
+
+  protected webviewOptions(): vscode.WebviewOptions {
+    return { enableScripts: true, enableForms: false, localResourceRoots: [this.folder] };
+  }
+
   protected attach(view: View): void {
     this.view = view;
     const { webview } = view;
-    const folder = vscode.Uri.joinPath(this.extensionUri, 'dist', 'webview');
     const asset = (name: string) =>
-      webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
-    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
+      webview.asWebviewUri(vscode.Uri.joinPath(this.folder, name)).toString();
+    webview.options = this.webviewOptions();
     webview.onDidReceiveMessage((message) => this.receive(message));
     view.onDidDispose(() => {
       if (this.view === view) this.view = undefined;

@@ -16,8 +16,8 @@ export abstract class SidebarView
     );
   }
 
-  async reveal(options?: { readonly preserveFocus: boolean }): Promise<void> {
-    await vscode.commands.executeCommand(`${this.id}.focus`, options);
+  async reveal(): Promise<void> {
+    await vscode.commands.executeCommand(`${this.id}.focus`);
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
