@@ -5,6 +5,7 @@ import { compareWithDbt } from './compiled';
 import { measureReading } from './reading';
 import { refuteWithRows } from './refute';
 import { drawSample } from './sample';
+import { speedCommand } from './speed/command';
 import { measureSyntax } from './syntax';
 import { percent, printTable } from './table';
 
@@ -67,5 +68,7 @@ bench
   .action((folders: string[], options: { size: number; seed: number }) => {
     console.log(JSON.stringify(drawSample(folders, options), null, 2));
   });
+
+bench.addCommand(speedCommand());
 
 void bench.parseAsync();
