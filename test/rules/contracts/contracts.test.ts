@@ -41,6 +41,7 @@ describe('unknown_ref', () => {
   it('tells a missing model, source and version from a disabled one', () => {
     expect(of(`ref('ordrs')`)).toEqual(saying('The nearest is `orders`'));
     expect(of(`source('raw', 'visit')`)).toEqual(saying('The nearest is `raw.visits`'));
+    expect(of(`source('raw', 'x')`)).toEqual([expect.not.stringContaining('nearest')]);
     expect(of(`ref('orders', v=2)`)).toEqual(saying('has no versions'));
     const off = { 'models/off.sql': '{{ config(enabled=false) }} select 1' };
     expect(of(`ref('off')`, off)).toEqual(saying('`off` is disabled'));

@@ -104,7 +104,11 @@ function nearestNode(reference: Reference, from: Node, { project }: Analysis): N
     .nodes()
     .filter(({ kind }) => (kind === 'source') === (reference.kind === 'source'))
     .filter(({ id, packageName }) => id !== from.id && packageName === (owner ?? packageName));
-  const name = likelyName(lookupName(reference), nodes.map(lookupName));
+  // A source's name, which all its tables share, must not make any of them look near.
+  const alike = nodes.filter(
+    (node) => reference.kind === 'ref' || likelyName(reference.name, [node.name]) !== undefined,
+  );
+  const name = likelyName(lookupName(reference), alike.map(lookupName));
   return nodes.find((node) => lookupName(node) === name);
 }
 
