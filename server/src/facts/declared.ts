@@ -4,7 +4,8 @@ import { conjunctsOf } from '../plan/walk';
 import type { Assertion, NodeId, Properties } from '../project/node';
 import type { Dialect } from '../sql/dialects';
 import { parseExpression, parseTypeName } from '../sql/parse';
-import { dependency, discharge } from './dependencies';
+import { revised, summaryColumn } from './copies';
+import { dependency, discharge, onlyWhen } from './dependencies';
 import { typedNames, withDeclaredDomains } from './domains/declared';
 import { declared, EVIDENT, listed, quoted, supporting, type Proof } from './evidence';
 import {
@@ -21,6 +22,7 @@ import {
 import { asVersions } from './history';
 import { assumingNonNull } from './keys';
 import { columnFinder, unquoted } from './names';
+import { once } from './once';
 import { constantBySet, refineColumn } from './operators/filter';
 import { unknownColumn } from './scope';
 import { conditionSignature } from './signature';
@@ -97,9 +99,7 @@ export function withDeclarations(known: Summary, declarations: Declarations): Su
         proof,
       });
     }
-    dependencies.push(
-      ...said.dependencies.map((each) => ({ ...each, when: [...each.when, ...when] })),
-    );
+    dependencies.push(...said.dependencies.map((each) => onlyWhen(each, when)));
     if (when.length > 0) continue;
     for (const value of said.nonNull) if (!nonNull.has(value)) nonNull.set(value, proof);
     sets.push(...said.sets);
@@ -109,10 +109,10 @@ export function withDeclarations(known: Summary, declarations: Declarations): Su
 
   const typeOf = declaredTypes(properties, dialect);
   const columns = summary.columns.map((column) => {
-    const type = typeOf(column.name) ?? column.type;
-    const typed = type === column.type ? column : { ...column, type };
-    const reference = references.get(column.value);
-    return refineColumn(reference ? { ...typed, references: reference } : typed, nonNull, sets);
+    const changes = { type: typeOf(column.name), references: references.get(column.value) };
+    const described = changes.type || changes.references ? revised(column, changes) : column;
+    const refined = refineColumn(described, (value) => nonNull.get(value), sets);
+    return refined === column ? column : summaryColumn(refined, column);
   });
   const confined = columns.filter(({ value }) => sets.some((each) => each.value === value));
   const all = [...summary.dependencies, ...dependencies, ...confined.flatMap(constantBySet)];
@@ -142,7 +142,8 @@ export function withColumns(summary: Summary, names: readonly string[]): Summary
   for (const name of names) {
     if (seen.has(name.toLowerCase())) continue;
     seen.add(name.toLowerCase());
-    added.push({ ...unknownColumn(summary.valueCount + added.length), name, quoted: false });
+    const facts = unknownColumn(summary.valueCount + added.length);
+    added.push(summaryColumn(facts, { name, quoted: false, site: undefined }));
   }
   if (added.length === 0) return summary;
   return {
@@ -290,11 +291,14 @@ export function bindText(text: string, { columns }: Pick<Summary, 'columns'>, di
 
 function declaredTypes({ columns, physicalColumns = NONE }: Properties, dialect: Dialect) {
   const find = columnFinder([...columns, ...physicalColumns].filter((column) => column.dataType));
-  return (name: string) => {
-    const text = find(name)?.dataType;
-    const parsed = text === undefined ? undefined : parseTypeName(text, dialect);
-    return parsed && 'type' in parsed
+  const parse = once((text: string) => {
+    const parsed = parseTypeName(text, dialect);
+    return 'type' in parsed
       ? { name: parsed.type.name, parameters: parsed.type.parameters }
       : undefined;
+  });
+  return (name: string) => {
+    const text = find(name)?.dataType;
+    return text === undefined ? undefined : parse(text);
   };
 }

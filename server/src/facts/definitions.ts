@@ -1,6 +1,7 @@
 import type { Column } from '../plan/expression';
 import type { Expression, Measure, Plan, Relation, WindowCall } from '../plan/plan';
 import { withoutAlias } from '../plan/walk';
+import { attached } from './attached';
 
 /** What makes a column. A table's, a union's and an UNNEST's columns have no one definition. */
 export type Definition = { readonly by: Relation } & (
@@ -9,12 +10,10 @@ export type Definition = { readonly by: Relation } & (
   | { readonly kind: 'call'; readonly call: Measure | WindowCall }
 );
 
-const definitions = new WeakMap<Plan, ReadonlyMap<Column, Definition>>();
+const definitionsIn = attached(findDefinitions);
 
 export function definitionOf(column: Column, plan: Plan): Definition | undefined {
-  const all = definitions.get(plan) ?? findDefinitions(plan);
-  definitions.set(plan, all);
-  return all.get(column);
+  return definitionsIn(plan).get(column);
 }
 
 /** The first column of the model to hold this one's value, through CTEs and renames. */

@@ -1,5 +1,9 @@
+import { Derivation } from './derivation';
 import { both, EVIDENT, isStronger, ORIGINS, type Origin, type Proof } from './evidence';
 import { NONE, type Dependency, type Value } from './facts';
+import { NumberTable } from './number-table';
+
+const derivation = new Derivation();
 
 /** Whether rows that agree on `from` agree on `to`, among those where `nonNull` are not NULL. */
 export function determines(
@@ -8,8 +12,7 @@ export function determines(
   to: readonly Value[],
   nonNull?: ReadonlySet<Value>,
 ): boolean {
-  const reached = derive(dependencies, from, { to, nonNull });
-  return to.every((value) => reached.has(value));
+  return derivation.follow(dependencies, from, { to, nonNull, weakest: undefined }).hasAll(to);
 }
 
 /** Everything that `from` determines. */
@@ -17,8 +20,9 @@ export function closure(
   dependencies: readonly Dependency[],
   from: Iterable<Value>,
   nonNull?: ReadonlySet<Value>,
-): ReadonlyMap<Value, unknown> {
-  return derive(dependencies, from, { nonNull });
+): ReadonlySet<Value> {
+  const search = { to: undefined, nonNull, weakest: undefined };
+  return new Set(derivation.follow(dependencies, from, search).reached);
 }
 
 /** The strongest proof that `from` determines `to`, if there is one. */
@@ -29,7 +33,7 @@ export function prove(
   nonNull?: ReadonlySet<Value>,
 ): Proof | undefined {
   const attempt = (weakest?: Origin): Proof | undefined => {
-    const used = trace(derive(dependencies, from, { to, nonNull, weakest }), to);
+    const used = derivation.follow(dependencies, from, { to, nonNull, weakest }).stepsTo(to);
     return used?.reduce((proof, each) => both(proof, each.proof), EVIDENT);
   };
   const any = attempt();
@@ -42,22 +46,32 @@ export function prove(
   return any;
 }
 
+const leading = new NumberTable();
+
 /** The values that could take part in a proof of `targets`. */
 export function leadingTo(
   dependencies: readonly Dependency[],
   targets: Iterable<Value>,
 ): Set<Value> {
-  const found = new Set(targets);
-  let unused = dependencies;
+  const found = new Set<Value>();
+  const isFound = (value: Value) => leading.has(value);
+  const add = (value: Value): void => {
+    if (leading.has(value)) return;
+    leading.set(value, 1);
+    found.add(value);
+  };
+  leading.clear();
+  for (const value of targets) add(value);
+  // Later dependencies mostly build on earlier ones, so going backwards needs few passes.
+  let unused = dependencies.toReversed();
   for (let size = -1; size !== found.size;) {
     size = found.size;
-    const left: Dependency[] = [];
-    // Later dependencies mostly build on earlier ones, so going backwards needs few passes.
-    for (const each of unused.toReversed()) {
-      if (!each.to.some((value) => found.has(value))) left.push(each);
-      else for (const value of [...each.from, ...each.when]) found.add(value);
-    }
-    unused = left.reverse();
+    unused = unused.filter(({ from, to, when }) => {
+      if (!to.some(isFound)) return true;
+      from.forEach(add);
+      when.forEach(add);
+      return false;
+    });
   }
   return found;
 }
@@ -71,13 +85,26 @@ export function dependency(
   return { from, to, when, proof };
 }
 
+/** The same dependency, among rows that agree on one more value. */
+export function alsoGiven({ from, to, proof, when }: Dependency, value: Value): Dependency {
+  return dependency([...from, value], to, proof, when);
+}
+
+/** The same dependency, among the rows where some more values are not NULL. */
+export function onlyWhen(
+  { from, to, proof, when }: Dependency,
+  values: readonly Value[],
+): Dependency {
+  return dependency(from, to, proof, when.concat(values));
+}
+
 /** Drops the conditions that are now known to be met. */
 export function discharge(
   dependencies: readonly Dependency[],
   proofOfNonNull: (value: Value) => Proof | undefined,
 ): readonly Dependency[] {
   return dependencies.map((each) => {
-    if (!each.when.some(proofOfNonNull)) return each;
+    if (each.when.length === 0 || !each.when.some(proofOfNonNull)) return each;
     return dependency(
       each.from,
       each.to,
@@ -85,79 +112,4 @@ export function discharge(
       each.when.filter((value) => !proofOfNonNull(value)),
     );
   });
-}
-
-interface Search {
-  /** Stop once these are reached. */
-  readonly to?: readonly Value[];
-  readonly nonNull?: ReadonlySet<Value> | undefined;
-  readonly weakest?: Origin | undefined;
-}
-
-/** Each value reached, with the dependency that reached it; undefined if it was given. */
-type Derivation = Map<Value, Dependency | undefined>;
-
-function derive(
-  dependencies: readonly Dependency[],
-  from: Iterable<Value>,
-  { to, nonNull, weakest }: Search,
-): Derivation {
-  const { constants, readers } = indexOf(dependencies);
-  const reached: Derivation = new Map();
-  const applied = new Set<Dependency>();
-  const apply = (each: Dependency): void => {
-    if (each.from.length > 1) applied.add(each);
-    if (weakest && isStronger(weakest, each.proof.origin)) return;
-    for (const value of each.when) if (!nonNull?.has(value)) return;
-    for (const value of each.to) if (!reached.has(value)) reached.set(value, each);
-  };
-  for (const value of from) reached.set(value, undefined);
-  constants.forEach(apply);
-  const has = (value: Value) => reached.has(value);
-  for (const value of reached.keys()) {
-    if (to?.every(has)) break;
-    for (const each of readers.get(value) ?? NONE) {
-      if (each.from.length === 1 || (!applied.has(each) && each.from.every(has))) apply(each);
-    }
-  }
-  return reached;
-}
-
-function trace(derivation: Derivation, to: readonly Value[]) {
-  if (!to.every((value) => derivation.has(value))) return undefined;
-  const used = new Set<Dependency>();
-  const needed = new Set(to);
-  for (const value of needed) {
-    const step = derivation.get(value);
-    if (step && !used.has(step)) {
-      used.add(step);
-      for (const premise of step.from) needed.add(premise);
-    }
-  }
-  return [...used].reverse();
-}
-
-interface Index {
-  readonly constants: readonly Dependency[];
-  readonly readers: ReadonlyMap<Value, readonly Dependency[]>;
-}
-
-const indexes = new WeakMap<readonly Dependency[], Index>();
-
-function indexOf(dependencies: readonly Dependency[]): Index {
-  const known = indexes.get(dependencies);
-  if (known) return known;
-  const constants: Dependency[] = [];
-  const readers = new Map<Value, Dependency[]>();
-  for (const each of dependencies) {
-    if (each.from.length === 0) constants.push(each);
-    for (const value of each.from) {
-      const list = readers.get(value);
-      if (list) list.push(each);
-      else readers.set(value, [each]);
-    }
-  }
-  const index = { constants, readers };
-  indexes.set(dependencies, index);
-  return index;
 }

@@ -1,7 +1,7 @@
 import type { Expression, Relation } from '../plan/plan';
 import { columnsIn, expressionsOf, expressionsOfCall } from '../plan/walk';
 import type { NodeId } from '../project/node';
-import type { ParentColumn, PlanFacts, RelationFacts, Summary } from './facts';
+import { NONE, type ParentColumn, type PlanFacts, type RelationFacts, type Summary } from './facts';
 
 /** What a model does with one parent. Columns are named as the parent names them. */
 export interface Edge {
@@ -19,7 +19,11 @@ export interface Edge {
   readonly aggregated: readonly string[];
 }
 
-type Use = Exclude<keyof Edge, 'node' | 'relation' | 'dropped'>;
+/** A column's uses are the sum of these. */
+const USES = { carried: 1, transformed: 2, joinedOn: 4, shapesRows: 8, aggregated: 16 } as const;
+
+type Use = keyof typeof USES;
+type Source = Omit<ParentColumn, 'column'>;
 
 /** One analysed branch of a model. */
 export interface EdgeInput {
@@ -29,30 +33,25 @@ export interface EdgeInput {
 }
 
 export function edgesOf(self: NodeId, branches: readonly EdgeInput[]): Edge[] {
-  const parents = new Map<
-    string,
-    { source: ParentColumn | Omit<ParentColumn, 'column'>; uses: Map<string, Set<Use>> }
-  >();
-  const parentOf = (source: Omit<ParentColumn, 'column'>) => {
-    const parent = parents.get(source.node ?? source.relation) ?? {
-      source,
-      uses: new Map<string, Set<Use>>(),
-    };
-    parents.set(source.node ?? source.relation, parent);
+  const parents = new Map<string, { source: Source; uses: Map<string, number> }>();
+  const parentOf = (source: Source) => {
+    const name = source.node ?? source.relation;
+    let parent = parents.get(name);
+    if (!parent) parents.set(name, (parent = { source, uses: new Map() }));
     return parent;
   };
   const note = (sources: readonly ParentColumn[], use?: Use): void => {
     for (const source of sources) {
       const { uses } = parentOf(source);
-      const known = uses.get(source.column) ?? new Set();
-      uses.set(source.column, use ? known.add(use) : known);
+      uses.set(source.column, (uses.get(source.column) ?? 0) | (use ? USES[use] : 0));
     }
   };
 
   for (const { relations, facts, summary } of branches) {
     const noteIn = (expressions: readonly Expression[], input: RelationFacts, use: Use): void => {
-      for (const column of expressions.flatMap(columnsIn))
-        note(input.columns.get(column)?.lineage.sources ?? [], use);
+      for (const expression of expressions)
+        for (const column of columnsIn(expression))
+          note(input.columns.get(column)?.lineage.sources ?? NONE, use);
     };
     for (const relation of relations) {
       if (relation.kind === 'scan') {
@@ -91,15 +90,20 @@ export function edgesOf(self: NodeId, branches: readonly EdgeInput[]): Edge[] {
 
   parents.delete(self);
   return [...parents.values()].map(({ source: { node, relation }, uses }) => {
-    const where = (test: (known: ReadonlySet<Use>) => boolean) =>
-      [...uses].filter(([, known]) => test(known)).map(([name]) => name);
-    const used = (use: Use) => where((known) => known.has(use));
+    const names = [...uses.keys()];
+    const sums = [...uses.values()];
+    const where = (among: number, exactly: number): readonly string[] => {
+      const found = names.filter((_, index) => ((sums[index] ?? 0) & among) === exactly);
+      return found.length === 0 ? NONE : found;
+    };
+    const used = (use: Use) => where(USES[use], USES[use]);
+    const shown = USES.carried | USES.transformed;
     return {
       node,
       relation,
       carried: used('carried'),
-      transformed: where((known) => known.has('transformed') && !known.has('carried')),
-      dropped: where((known) => !known.has('transformed') && !known.has('carried')),
+      transformed: where(shown, USES.transformed),
+      dropped: where(shown, 0),
       joinedOn: used('joinedOn'),
       shapesRows: used('shapesRows'),
       aggregated: used('aggregated'),

@@ -1,6 +1,7 @@
 import { closure, dependency, leadingTo } from './dependencies';
-import { both, isStronger } from './evidence';
+import { both, isStronger, type Proof } from './evidence';
 import type { Dependency, Value } from './facts';
+import { isSubset, merged, sorted } from './sorted-values';
 
 /** Eliminating a value multiplies its dependencies; past this many, the widest are dropped. */
 const MAX_NEW_DEPENDENCIES = 48;
@@ -10,67 +11,49 @@ export function projectDependencies(
   all: readonly Dependency[],
   kept: ReadonlySet<Value>,
 ): Dependency[] {
-  const usable = all.filter(({ when }) => when.every((value) => kept.has(value)));
+  const isKept = (value: Value) => kept.has(value);
+  const usable = all.filter(({ when }) => when.every(isKept));
   const reachable = closure(usable, kept, kept);
-  const firing = usable.filter(({ from }) => from.every((value) => reachable.has(value)));
+  const isReachable = (value: Value) => reachable.has(value);
+  const firing = usable.filter(({ from }) => from.every(isReachable));
   const useful = leadingTo(firing, kept);
+  const isUseful = (value: Value) => useful.has(value);
   const graph = new Graph(kept);
   for (const { from, to, proof, when } of firing) {
-    graph.add(
-      from,
-      to.filter((value) => useful.has(value)),
-      proof,
-      when,
-    );
+    if (to.some(isUseful))
+      graph.add({ from: sorted(from), when: sorted(when), proof }, to.filter(isUseful));
   }
   graph.eliminateHidden();
   return graph.dependencies();
 }
 
-interface Edge extends Omit<Dependency, 'to'> {
-  readonly to: Set<Value>;
-  readonly name: string;
+/** `from` and `when` are sorted. */
+type Grounds = Omit<Dependency, 'to'>;
+
+interface Edge extends Grounds {
+  readonly to: Value[];
 }
 
 interface Uses {
-  readonly producers: Set<Edge>;
-  readonly consumers: Set<Edge>;
+  readonly producers: Edge[];
+  readonly consumers: Edge[];
 }
 
 class Graph {
   private readonly edges = new Set<Edge>();
-  private readonly byPremises = new Map<string, Edge[]>();
+  private readonly byProof = new Map<Proof, Edge[]>();
+  private readonly shown = new Map<Value, Uses>();
   private readonly hidden = new Map<Value, Uses>();
 
   constructor(private readonly kept: ReadonlySet<Value>) {}
 
-  add(
-    premises: readonly Value[],
-    targets: Iterable<Value>,
-    proof: Dependency['proof'],
-    conditions: readonly Value[],
-  ): void {
-    const [from, when] = [sorted(premises), sorted(conditions)];
-    const name = `${from.join()}|${when.join()}`;
-    const alike = this.byPremises.get(name) ?? [];
-    const stronger = [
-      ...alike,
-      ...(when.length > 0 ? (this.byPremises.get(`${from.join()}|`) ?? []) : []),
-    ].filter((edge) => !isStronger(proof.origin, edge.proof.origin));
-    const to = [...targets].filter(
-      (value) => !from.includes(value) && !stronger.some((edge) => edge.to.has(value)),
-    );
-    if (to.length === 0) return;
-    let edge = alike.find((each) => each.proof === proof);
-    if (!edge) {
-      edge = { from, to: new Set(), when, proof, name };
-      this.edges.add(edge);
-      this.byPremises.set(name, [...alike, edge]);
-      for (const value of from) this.usesOf(value)?.consumers.add(edge);
-    }
-    for (const value of to) {
-      edge.to.add(value);
-      this.usesOf(value)?.producers.add(edge);
+  add(grounds: Grounds, targets: readonly Value[]): void {
+    let edge: Edge | undefined;
+    for (const value of targets) {
+      if (grounds.from.includes(value) || this.isImplied(value, grounds)) continue;
+      edge ??= this.edgeFor(grounds);
+      edge.to.push(value);
+      this.usesOf(value).producers.push(edge);
     }
   }
 
@@ -78,63 +61,94 @@ class Graph {
   eliminateHidden(): void {
     for (let limit = 1; this.hidden.size > 0; limit *= 2) {
       for (const [value, uses] of this.hidden) {
-        if (uses.producers.size * uses.consumers.size <= limit) this.eliminate(value, uses);
+        if (uses.producers.length * uses.consumers.length <= limit) this.eliminate(value, uses);
       }
     }
   }
 
   dependencies(): Dependency[] {
     return [...this.edges].map(({ from, to, proof, when }) =>
-      dependency(from, sorted([...to]), proof, when),
+      dependency(from, sorted(to), proof, when),
     );
   }
 
-  private eliminate(value: Value, uses: Uses): void {
-    const [producers, consumers] = [[...uses.producers], [...uses.consumers]];
+  private isImplied(value: Value, grounds: Grounds): boolean {
+    for (const edge of this.known(value)?.producers ?? []) if (repeats(grounds, edge)) return true;
+    return false;
+  }
+
+  private edgeFor({ from, when, proof }: Grounds): Edge {
+    const alike = this.byProof.get(proof) ?? [];
+    let edge = alike.find((each) => isSame(each.from, from) && isSame(each.when, when));
+    if (edge) return edge;
+    edge = { from, when, proof, to: [] };
+    this.edges.add(edge);
+    alike.push(edge);
+    this.byProof.set(proof, alike);
+    for (const value of from) if (!this.kept.has(value)) this.usesOf(value).consumers.push(edge);
+    return edge;
+  }
+
+  private eliminate(value: Value, { producers, consumers }: Uses): void {
     this.hidden.delete(value);
     for (const edge of consumers) this.remove(edge);
-    for (const edge of producers)
-      if (edge.to.delete(value) && edge.to.size === 0) this.remove(edge);
-    const chains = consumers
-      .flatMap((consumer) =>
-        producers.map((producer) => ({
-          producer,
-          consumer,
-          from: sorted([...producer.from, ...consumer.from.filter((each) => each !== value)]),
-        })),
-      )
-      .filter(
-        ({ from, consumer }) =>
-          consumer.to.size > from.length || [...consumer.to].some((each) => !from.includes(each)),
-      )
-      .sort((a, b) => a.from.length - b.from.length)
-      .slice(0, Math.max(MAX_NEW_DEPENDENCIES, 2 * consumers.length));
-    for (const { producer, consumer, from } of chains) {
-      this.add(from, consumer.to, both(producer.proof, consumer.proof), [
-        ...producer.when,
-        ...consumer.when,
-      ]);
+    for (const edge of producers) this.dropTarget(edge, value);
+    const chains: { producer: Edge; consumer: Edge; from: readonly Value[] }[] = [];
+    for (const consumer of consumers) {
+      const others = consumer.from.filter((each) => each !== value);
+      for (const producer of producers) {
+        const from = merged(producer.from, others);
+        if (consumer.to.some((each) => !from.includes(each)))
+          chains.push({ producer, consumer, from });
+      }
     }
+    chains.sort((a, b) => a.from.length - b.from.length);
+    const most = Math.max(MAX_NEW_DEPENDENCIES, 2 * consumers.length);
+    for (const { producer, consumer, from } of chains.slice(0, most)) {
+      const when = merged(producer.when, consumer.when);
+      this.add({ from, when, proof: both(producer.proof, consumer.proof) }, consumer.to);
+    }
+  }
+
+  private dropTarget(edge: Edge, value: Value): void {
+    removeFrom(this.known(value)?.producers, edge);
+    removeFrom(edge.to, value);
+    if (edge.to.length === 0) this.remove(edge);
   }
 
   private remove(edge: Edge): void {
     this.edges.delete(edge);
-    this.byPremises.set(
-      edge.name,
-      this.byPremises.get(edge.name)?.filter((each) => each !== edge) ?? [],
-    );
-    for (const value of edge.from) this.hidden.get(value)?.consumers.delete(edge);
-    for (const value of edge.to) this.hidden.get(value)?.producers.delete(edge);
+    removeFrom(this.byProof.get(edge.proof), edge);
+    for (const value of edge.from) removeFrom(this.hidden.get(value)?.consumers, edge);
+    for (const value of edge.to) removeFrom(this.known(value)?.producers, edge);
   }
 
-  private usesOf(value: Value): Uses | undefined {
-    if (this.kept.has(value)) return undefined;
-    const uses = this.hidden.get(value) ?? { producers: new Set(), consumers: new Set() };
-    this.hidden.set(value, uses);
+  private known(value: Value): Uses | undefined {
+    return this.shown.get(value) ?? this.hidden.get(value);
+  }
+
+  private usesOf(value: Value): Uses {
+    const all = this.kept.has(value) ? this.shown : this.hidden;
+    let uses = all.get(value);
+    if (!uses) all.set(value, (uses = { producers: [], consumers: [] }));
     return uses;
   }
 }
 
-function sorted(values: readonly Value[]): readonly Value[] {
-  return values.length < 2 ? values : [...new Set(values)].sort((a, b) => a - b);
+/** Whether it has the premises of a known dependency, and no better conditions or origin. */
+function repeats(grounds: Grounds, known: Grounds): boolean {
+  return (
+    isSame(grounds.from, known.from) &&
+    (known.when.length === 0 || isSame(grounds.when, known.when)) &&
+    !isStronger(grounds.proof.origin, known.proof.origin)
+  );
+}
+
+function isSame(a: readonly Value[], b: readonly Value[]): boolean {
+  return a.length === b.length && isSubset(a, b);
+}
+
+function removeFrom<Item>(list: Item[] | undefined, item: Item): void {
+  const index = list?.lastIndexOf(item) ?? -1;
+  if (index >= 0) list?.splice(index, 1);
 }

@@ -44,7 +44,11 @@ export function declared(says: string, site: Site): Proof {
 }
 
 export function supporting({ origin, steps }: Proof): Proof {
-  return { origin, steps: steps.map((step) => ({ ...step, supporting: true })) };
+  return { origin, steps: steps.map(supportingStep) };
+}
+
+function supportingStep({ says, site, rowWise }: Step): Step {
+  return rowWise ? { says, site, rowWise, supporting: true } : { says, site, supporting: true };
 }
 
 /** The proof of something that needs both premises. */
@@ -52,17 +56,14 @@ export function both(first: Proof, second: Proof): Proof {
   if (second === EVIDENT || first === second) return first;
   if (first === EVIDENT) return second;
   const added = second.steps.filter((step) => !first.steps.includes(step));
-  return {
-    origin: isStronger(first.origin, second.origin) ? second.origin : first.origin,
-    steps: added.length === 0 ? first.steps : mostTelling([...first.steps, ...added]),
-    ...((first.loose ?? second.loose) && { loose: true }),
-  };
+  const origin = isStronger(first.origin, second.origin) ? second.origin : first.origin;
+  const steps = added.length === 0 ? first.steps : mostTelling(first.steps.concat(added));
+  return (first.loose ?? second.loose) ? { origin, steps, loose: true } : { origin, steps };
 }
 
-function mostTelling(steps: Step[]): readonly Step[] {
-  return steps
-    .sort((a, b) => Number(a.supporting ?? false) - Number(b.supporting ?? false))
-    .slice(0, MAX_STEPS);
+function mostTelling(steps: readonly Step[]): readonly Step[] {
+  const main = steps.filter((step) => !step.supporting);
+  return main.concat(steps.filter((step) => step.supporting)).slice(0, MAX_STEPS);
 }
 
 export function allOf(proofs: Iterable<Proof>): Proof {
@@ -72,7 +73,11 @@ export function allOf(proofs: Iterable<Proof>): Proof {
 }
 
 export function isStronger(origin: Origin, than: Origin): boolean {
-  return ORIGINS.indexOf(origin) < ORIGINS.indexOf(than);
+  return origin !== than && ORIGINS.indexOf(origin) < ORIGINS.indexOf(than);
+}
+
+export function isRowWise({ steps }: Proof): boolean {
+  return steps.every((step) => step.rowWise);
 }
 
 export function sameSite(a: Site, b: Site): boolean {

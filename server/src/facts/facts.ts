@@ -217,10 +217,12 @@ export interface JoinFacts {
   /** The right side's rows, for each left row. */
   readonly right: Matches;
   readonly left: Matches;
+  /** The columns of both sides, as they come to the join. */
+  readonly columns: RelationFacts['columns'];
   /** The pairs of rows that meet the condition, before any padding. */
   readonly matched: RelationFacts;
   /** Not NULL exactly where the padded side was matched. */
-  readonly flags: { readonly left?: Value; readonly right?: Value };
+  readonly flags: { readonly left?: Value | undefined; readonly right?: Value | undefined };
 }
 
 /** Small facts that follow a value through carrying. */

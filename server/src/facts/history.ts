@@ -103,10 +103,10 @@ function withoutHistories<Name>(
   isEnded: (site: Site) => boolean,
 ): Map<Name, ColumnFacts> {
   let changed: Map<Name, ColumnFacts> | undefined;
-  for (const [name, column] of columns) {
+  columns.forEach((column, name) => {
     const { history } = column.traits;
     if (history && isEnded(history.site))
       (changed ??= new Map(columns)).set(name, withoutHistory(column));
-  }
+  });
   return changed ?? columns;
 }

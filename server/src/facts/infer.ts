@@ -4,6 +4,7 @@ import { expressionsOf, inputsOf, outputOf, partsOf } from '../plan/walk';
 import type { NodeId } from '../project/node';
 import type { BranchName } from '../project/rendering';
 import type { Dialect } from '../sql/dialects';
+import { summaryColumn } from './copies';
 import type { Site } from './evidence';
 import type {
   ColumnFacts,
@@ -177,11 +178,9 @@ class PlanInference implements Inference {
     let summary = this.summaries.get(cte);
     if (!summary) {
       const facts = this.factsOf(cte.body);
-      const columns = [...facts.columns].map(([{ name }, column]) => ({
-        ...column,
-        name,
-        quoted: false,
-      }));
+      const columns = [...facts.columns].map(([{ name }, column]) =>
+        summaryColumn(column, { name, quoted: false, site: undefined }),
+      );
       summary = summarise(facts, columns, { open: false, passesOn: [] });
       this.summaries.set(cte, summary);
     }

@@ -44,7 +44,8 @@ export function inputsTo(expression: Expression, scope: Scope): Inputs {
     operandsOf(part).forEach(visit);
   };
   visit(expression);
-  return { columns: [...columns], subqueryColumns, ...found };
+  const { repeatable, variesByRun, unread } = found;
+  return { columns: [...columns], subqueryColumns, repeatable, variesByRun, unread };
 }
 
 /** The parts that can be recovered from an expression's value, where that is not NULL. */

@@ -1,4 +1,5 @@
-import type { ColumnFacts, Dependency, Value } from './facts';
+import { NONE, type ColumnFacts, type Dependency, type Value } from './facts';
+import { NumberTable } from './number-table';
 
 /** A relation can have exponentially many keys; nobody reads past the first few. */
 export const MAX_KEYS = 12;
@@ -61,7 +62,6 @@ function minimise(
  * those that can matter, and laid out in arrays; "is not NULL" becomes one more kind of premise.
  */
 export class RowSolver {
-  private readonly atoms = new Map<number, number>();
   private readonly premises: number[][] = [];
   private readonly conclusions: number[][] = [];
   private readonly readers: number[][] = [];
@@ -70,10 +70,6 @@ export class RowSolver {
     readonly value: number;
     readonly nonNull: readonly number[];
   }[];
-  private readonly needs: Int32Array;
-  private readonly waiting: Int32Array;
-  /** For each atom reached: the rule that reached it, or `-2 - candidate`. */
-  private readonly reachedBy: Int32Array;
   /** Whether assuming that candidates are not NULL can make a difference. */
   readonly conditional: boolean;
 
@@ -83,70 +79,71 @@ export class RowSolver {
     row: Value,
     candidates: readonly ColumnFacts[],
   ) {
+    atoms.clear();
     this.atom(row);
+    const isRelevant = (value: Value) => relevant.has(value);
+    const atomOf = (value: Value) => this.atom(value);
     for (const { from, to, when } of dependencies) {
-      const conclusions = to.filter((value) => relevant.has(value));
-      if (conclusions.length === 0) continue;
-      const premises = [...new Set([...from, ...when.map(nonNullOf)])].map((value) =>
-        this.atom(value),
-      );
-      for (const premise of premises) this.readers[premise]?.push(this.premises.length);
-      if (premises.length === 0) this.constants.push(this.premises.length);
+      if (!to.some(isRelevant)) continue;
+      const rule = this.premises.length;
+      const premises: number[] = [];
+      for (const value of from) this.require(rule, premises, this.atom(value));
+      for (const value of when) this.require(rule, premises, this.atom(value, NON_NULL));
+      if (premises.length === 0) this.constants.push(rule);
       this.premises.push(premises);
-      this.conclusions.push(conclusions.map((value) => this.atom(value)));
+      this.conclusions.push(to.filter(isRelevant).map(atomOf));
     }
+    const nonNullAtom = (value: Value) => atoms.get(2 * value + NON_NULL);
     this.seeds = candidates.map(({ value, nullability }) => ({
       value: this.atom(value),
-      nonNull: [value, ...nullability.implies].flatMap(
-        (each) => this.atoms.get(nonNullOf(each)) ?? [],
-      ),
+      nonNull: [value, ...nullability.implies]
+        .map(nonNullAtom)
+        .filter((each) => each !== undefined),
     }));
     this.conditional = this.seeds.some(({ nonNull }) => nonNull.length > 0);
-    this.needs = Int32Array.from(this.premises, (premises) => premises.length);
-    this.waiting = new Int32Array(this.needs.length);
-    this.reachedBy = new Int32Array(this.atoms.size);
   }
 
   /** The members that one proof uses, if they determine the row. */
   narrow(members: readonly number[], ignoringNulls: boolean): readonly number[] | undefined {
-    const { waiting, reachedBy, readers, conclusions } = this;
-    waiting.set(this.needs);
-    reachedBy.fill(UNREACHED);
+    const { premises, readers, conclusions } = this;
+    met.clear();
+    reachedBy.clear();
     const queue: number[] = [];
-    const reach = (atom: number, by: number): void => {
-      if (reachedBy[atom] !== UNREACHED) return;
-      reachedBy[atom] = by;
-      queue.push(atom);
-    };
-    for (const rule of this.constants)
-      for (const atom of conclusions[rule] ?? []) reach(atom, rule);
+    for (const rule of this.constants) reachAll(conclusions[rule] ?? NONE, rule, queue);
     for (const member of members) {
       const seed = this.seeds[member];
-      if (seed) reach(seed.value, -2 - member);
-      if (seed && ignoringNulls) for (const atom of seed.nonNull) reach(atom, -2 - member);
+      if (seed) reach(seed.value, -1 - member, queue);
+      if (seed && ignoringNulls) reachAll(seed.nonNull, -1 - member, queue);
     }
     for (const atom of queue) {
-      if (reachedBy[ROW] !== UNREACHED) break;
-      for (const rule of readers[atom] ?? []) {
-        const left = (waiting[rule] ?? 0) - 1;
-        waiting[rule] = left;
-        if (left === 0) for (const conclusion of conclusions[rule] ?? []) reach(conclusion, rule);
+      if (reachedBy.has(ROW)) break;
+      for (const rule of readers[atom] ?? NONE) {
+        const count = (met.get(rule) ?? 0) + 1;
+        met.set(rule, count);
+        if (count === premises[rule]?.length) reachAll(conclusions[rule] ?? NONE, rule, queue);
       }
     }
-    if (reachedBy[ROW] === UNREACHED) return undefined;
-    const used = new Set([reachedBy[ROW] ?? UNREACHED]);
+    if (!reachedBy.has(ROW)) return undefined;
+    const used = new Set([reachedBy.get(ROW)]);
     for (const by of used) {
-      if (by >= 0)
-        for (const premise of this.premises[by] ?? []) used.add(reachedBy[premise] ?? UNREACHED);
+      if (by !== undefined && by >= 0)
+        for (const premise of premises[by] ?? NONE) used.add(reachedBy.get(premise));
     }
-    return members.filter((member) => used.has(-2 - member));
+    return members.filter((member) => used.has(-1 - member));
   }
 
-  private atom(name: number): number {
-    let atom = this.atoms.get(name);
+  private require(rule: number, premises: number[], atom: number): void {
+    const readers = this.readers[atom];
+    if (!readers || readers.at(-1) === rule) return;
+    readers.push(rule);
+    premises.push(atom);
+  }
+
+  private atom(value: Value, aspect = 0): number {
+    let atom = atoms.get(2 * value + aspect);
     if (atom === undefined) {
-      atom = this.atoms.size;
-      this.atoms.set(name, atom);
+      atom = this.readers.length;
+      atoms.set(2 * value + aspect, atom);
       this.readers.push([]);
     }
     return atom;
@@ -154,9 +151,22 @@ export class RowSolver {
 }
 
 const ROW = 0;
-const UNREACHED = -1;
+/** Twice a value names the value itself; one more than that says that it is not NULL. */
+const NON_NULL = 1;
 
-/** Values are never negative, which leaves those numbers free to say that one is not NULL. */
-function nonNullOf(value: Value): number {
-  return -1 - value;
+// Each of these is used within one call only, so all solvers share them.
+const atoms = new NumberTable();
+/** How many of each rule's premises were reached. */
+const met = new NumberTable();
+/** For each atom reached: the rule that reached it, or `-1 - candidate`. */
+const reachedBy = new NumberTable();
+
+function reach(atom: number, by: number, queue: number[]): void {
+  if (reachedBy.has(atom)) return;
+  reachedBy.set(atom, by);
+  queue.push(atom);
+}
+
+function reachAll(all: readonly number[], by: number, queue: number[]): void {
+  for (const atom of all) reach(atom, by, queue);
 }

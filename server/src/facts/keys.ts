@@ -1,4 +1,5 @@
 import type { Column } from '../plan/expression';
+import { attached } from './attached';
 import { leadingTo, prove } from './dependencies';
 import type { Proof } from './evidence';
 import type { ColumnFacts, RelationFacts, RowFacts, Summary, SummaryColumn, Value } from './facts';
@@ -12,26 +13,14 @@ export interface Key<Member> {
   readonly proof: Proof;
 }
 
-const relationKeys = new WeakMap<RelationFacts, readonly Key<Column>[]>();
-const summaryKeys = new WeakMap<Summary, readonly Key<SummaryColumn>[]>();
-
 /** Strict keys first, then smaller ones, then by the position of their columns. */
-export function keysOf(facts: RelationFacts): readonly Key<Column>[] {
-  const keys = relationKeys.get(facts) ?? findKeys(facts, [...facts.columns]);
-  relationKeys.set(facts, keys);
-  return keys;
-}
+export const keysOf = attached((facts: RelationFacts): readonly Key<Column>[] =>
+  findKeys(facts, [...facts.columns.keys()], [...facts.columns.values()]),
+);
 
-export function keysOfSummary(summary: Summary): readonly Key<SummaryColumn>[] {
-  const keys =
-    summaryKeys.get(summary) ??
-    findKeys(
-      summary,
-      summary.columns.map((column) => [column, column]),
-    );
-  summaryKeys.set(summary, keys);
-  return keys;
-}
+export const keysOfSummary = attached((summary: Summary): readonly Key<SummaryColumn>[] =>
+  findKeys(summary, summary.columns, summary.columns),
+);
 
 /** The values that are not NULL on the rows where none of these columns is. */
 export function assumingNonNull(columns: Iterable<ColumnFacts>): Set<Value> {
@@ -56,11 +45,12 @@ export function proveKey(
 
 function findKeys<Member>(
   facts: RowFacts,
-  columns: readonly (readonly [Member, ColumnFacts])[],
+  names: readonly Member[],
+  columns: readonly ColumnFacts[],
 ): Key<Member>[] {
   const relevant = leadingTo(facts.dependencies, [facts.row]);
   const showing = new Map<Value, { column: ColumnFacts; positions: number[] }>();
-  columns.forEach(([, column], position) => {
+  columns.forEach((column, position) => {
     if (!relevant.has(column.value)) return;
     const known = showing.get(column.value) ?? { column, positions: [] };
     showing.set(column.value, known);
@@ -74,9 +64,10 @@ function findKeys<Member>(
     candidates.map(({ column }) => column),
   );
   // Columns that show one value can differ in what is known of it; the proof needs the one searched.
-  const searched = columns.map(
-    ([member, column]) => [member, showing.get(column.value)?.column ?? column] as const,
-  );
+  const searched = (position: number) => {
+    const column = columns[position];
+    return column && showing.get(column.value)?.column;
+  };
   const search = (ignoresNulls: boolean): Key<Member>[] =>
     minimalSets(candidates.length, (members) => solver.narrow(members, ignoresNulls))
       .filter((members) => !ignoresNulls || !solver.narrow(members, false))
@@ -86,7 +77,8 @@ function findKeys<Member>(
       .map((positions) =>
         keyOf(
           facts,
-          positions.map((position) => searched[position]).filter((each) => each !== undefined),
+          positions.map((position) => names[position]).filter((each) => each !== undefined),
+          positions.map(searched).filter((each) => each !== undefined),
           ignoresNulls,
         ),
       );
@@ -96,19 +88,16 @@ function findKeys<Member>(
 /** Most keys are never asked for their proof. */
 function keyOf<Member>(
   facts: RowFacts,
-  columns: readonly (readonly [Member, ColumnFacts])[],
+  columns: readonly Member[],
+  searched: readonly ColumnFacts[],
   ignoresNulls: boolean,
 ): Key<Member> {
   let proof: Proof | undefined;
   return {
-    columns: columns.map(([member]) => member),
+    columns,
     ignoresNulls,
     get proof() {
-      proof ??= proveKey(
-        facts,
-        columns.map(([, column]) => column),
-        { ignoringNulls: ignoresNulls },
-      );
+      proof ??= proveKey(facts, searched, { ignoringNulls: ignoresNulls });
       if (!proof) throw new Error('a key was found that cannot be proved');
       return proof;
     },

@@ -3,7 +3,7 @@
 // rows, there must be reason to think that it really varies.
 import type { Expression } from '../plan/plan';
 import { withoutAlias } from '../plan/walk';
-import { prove } from './dependencies';
+import { dependency, prove } from './dependencies';
 import type { Proof } from './evidence';
 import type { Dependency, RelationFacts, Scope } from './facts';
 import { assumingNonNull } from './keys';
@@ -30,7 +30,7 @@ export function groupingProof(proof: Proof, input: RelationFacts, width: number)
 }
 
 export function loosened(proof: Proof): Proof {
-  return proof.loose ? proof : { ...proof, loose: true };
+  return proof.loose ? proof : { origin: proof.origin, steps: proof.steps, loose: true };
 }
 
 const PICKING =
@@ -49,6 +49,6 @@ export function afterPicking(
   { row }: RelationFacts,
 ): readonly Dependency[] {
   return dependencies.map((each) =>
-    each.to.includes(row) ? { ...each, proof: loosened(each.proof) } : each,
+    each.to.includes(row) ? dependency(each.from, each.to, loosened(each.proof), each.when) : each,
   );
 }

@@ -2,9 +2,14 @@
 export function columnFinder<Named extends { readonly name: string }>(
   columns: readonly Named[],
 ): (name: string) => Named | undefined {
-  const byName = new Map<string, Named>();
-  for (const column of columns.toReversed()) byName.set(column.name.toLowerCase(), column);
-  return (name) => byName.get(unquoted(name).toLowerCase());
+  let byName: Map<string, Named> | undefined;
+  return (name) => {
+    if (!byName) {
+      byName = new Map();
+      for (const column of columns.toReversed()) byName.set(column.name.toLowerCase(), column);
+    }
+    return byName.get(unquoted(name).toLowerCase());
+  };
 }
 
 export function unquoted(name: string): string {
@@ -93,7 +98,10 @@ export function isNamedAsTime(name: string): boolean {
   return wordsOf(name).some((word) => TIME_WORDS.has(word));
 }
 
+const PLAIN_WORDS = /^[a-z\d]+(?:_[a-z\d]+)*$/;
+
 export function wordsOf(name: string): string[] {
+  if (PLAIN_WORDS.test(name)) return name.split('_');
   return name
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .toLowerCase()

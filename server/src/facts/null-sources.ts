@@ -1,5 +1,6 @@
 import type { Expression } from '../plan/plan';
 import { columnsIn, partsOf } from '../plan/walk';
+import { revised } from './copies';
 import { sameSite } from './evidence';
 import type { ColumnFacts, NullCause, NullCauseKind, Nullability } from './facts';
 
@@ -26,7 +27,7 @@ export function perhapsFiltered<Key>(
   return new Map(
     [...columns].map(([column, facts]) => {
       if (facts.nullability.causes.length === 0) return [column, facts];
-      return [column, { ...facts, nullability: doubting(facts.nullability, () => true) }];
+      return [column, revised(facts, { nullability: doubting(facts.nullability, () => true) })];
     }),
   );
 }
@@ -44,7 +45,7 @@ export function doubting(
   const causes = nullability.causes.map((cause): NullCause =>
     isDoubted(cause) ? { ...cause, unlikely: true } : cause,
   );
-  return { ...nullability, causes };
+  return { causes, otherwiseNever: nullability.otherwiseNever, implies: nullability.implies };
 }
 
 /** No data has such a date: it stands for "no end yet". */

@@ -28,7 +28,11 @@ import { spellingOf } from './signature';
 import { literalTestOf, proofOfCover } from './value-sets';
 
 export const NEVER_NULL: Nullability = { causes: NONE, otherwiseNever: EVIDENT, implies: NONE };
-export const UNKNOWN_NULLS: Nullability = { causes: NONE, implies: NONE };
+export const UNKNOWN_NULLS: Nullability = {
+  causes: NONE,
+  otherwiseNever: undefined,
+  implies: NONE,
+};
 
 /** One cause is enough to show; a few more let a later filter clear them all. */
 const MAX_CAUSES = 4;
@@ -48,7 +52,7 @@ export function nullabilityOf(expression: Expression, scope: Scope): Nullability
   const implies = neededBy(expression, scope).slice(0, MAX_IMPLIED);
   return implies.length === 0 && nullability.implies.length === 0
     ? nullability
-    : { ...nullability, implies };
+    : { causes: nullability.causes, otherwiseNever: nullability.otherwiseNever, implies };
 }
 
 /** After a filter or a test showed some values not to be NULL. */
@@ -58,8 +62,8 @@ export function knowing(
   proofOf: (value: Value) => Proof | undefined,
 ): Nullability {
   const proof = proofOf(value);
-  if (proof)
-    return proofOfNeverNull(nullability) ? nullability : { ...NEVER_NULL, otherwiseNever: proof };
+  if (proof) return proofOfNeverNull(nullability) ? nullability : neverNull(proof);
+  if (nullability.causes.length === 0) return nullability;
   const cleared = (cause: NullCause) =>
     cause.flag === undefined ? undefined : proofOf(cause.flag);
   if (!nullability.causes.some(cleared)) return nullability;
@@ -76,8 +80,10 @@ export function withCause(
   cause: NullCause,
   implies: readonly Value[] = NONE,
 ): Nullability {
+  const { causes, otherwiseNever } = eitherNull([onlyBy(cause), nullability]);
   return {
-    ...eitherNull([{ ...NEVER_NULL, causes: [cause] }, nullability]),
+    causes,
+    otherwiseNever,
     implies: union([implies, nullability.implies]).slice(0, MAX_IMPLIED),
   };
 }
@@ -96,23 +102,32 @@ export function eitherNull(parts: readonly Nullability[]): Nullability {
   }
   if (causes.length > 0) return { causes, otherwiseNever: proof, implies: NONE };
   if (proof === EVIDENT) return NEVER_NULL;
-  return proof ? { ...NEVER_NULL, otherwiseNever: proof } : UNKNOWN_NULLS;
+  return proof ? neverNull(proof) : UNKNOWN_NULLS;
 }
 
 /** For a value taken from other rows, of which this row's flags say nothing. */
 export function detached(nullability: Nullability): Nullability {
   if (nullability.implies.length === 0 && nullability.causes.length === 0) return nullability;
-  const causes = nullability.causes.map(({ kind, says, site, unlikely }) => ({
-    kind,
-    says,
-    site,
-    ...(unlikely && { unlikely }),
-  }));
-  return { ...nullability, causes, implies: NONE };
+  const causes = nullability.causes.map(({ kind, says, site, unlikely }) =>
+    nullCause(kind, says, site, unlikely),
+  );
+  return { causes, otherwiseNever: nullability.otherwiseNever, implies: NONE };
 }
 
 export function causeOf(kind: NullCauseKind, says: string, site: Site): Nullability {
-  return { ...NEVER_NULL, causes: [{ kind, says, site }] };
+  return onlyBy(nullCause(kind, says, site));
+}
+
+function nullCause(kind: NullCauseKind, says: string, site: Site, unlikely?: true): NullCause {
+  return { kind, says, site, flag: undefined, paddedRow: undefined, opposite: undefined, unlikely };
+}
+
+function onlyBy(cause: NullCause): Nullability {
+  return { causes: [cause], otherwiseNever: EVIDENT, implies: NONE };
+}
+
+function neverNull(proof: Proof): Nullability {
+  return { causes: NONE, otherwiseNever: proof, implies: NONE };
 }
 
 /** `mayBeEmpty`: the group or frame can have no rows at all. */
@@ -286,7 +301,7 @@ function ofMissingElse({ branches }: Extract<Expression, { kind: 'case' }>, scop
   );
   const never = cover && proofOfNeverNull(cover.column.nullability);
   return never
-    ? { ...NEVER_NULL, otherwiseNever: both(cover.proof, never) }
+    ? neverNull(both(cover.proof, never))
     : causeOf('case', 'a CASE with no ELSE', scope.site);
 }
 

@@ -1,6 +1,7 @@
 import type { Plan, Relation } from '../plan/plan';
 import { inputsOf, isOpen } from '../plan/walk';
 import type { NodeId } from '../project/node';
+import { revised, summaryColumn } from './copies';
 import type { PlanFacts, Summary } from './facts';
 import { tellsVersionsApart, withoutHistory } from './history';
 import { summarise } from './summary';
@@ -16,16 +17,16 @@ export function summaryOfOutput(plan: Plan, facts: PlanFacts, self: NodeId): Sum
     const { sources } = each.lineage;
     // `this` is the model itself, not a parent.
     const own = sources.some(({ node }) => node === self);
-    const lineage = own
-      ? { ...each.lineage, sources: sources.filter(({ node }) => node !== self) }
-      : each.lineage;
-    return {
-      ...(settled ? withoutHistory(each) : each),
-      lineage,
+    const traced = own
+      ? revised(each, {
+          lineage: { ...each.lineage, sources: sources.filter(({ node }) => node !== self) },
+        })
+      : each;
+    return summaryColumn(settled ? withoutHistory(traced) : traced, {
       name: column.name,
       quoted: column.quoted ?? false,
       site: facts.siteOf(column),
-    };
+    });
   });
   const passesOn = openScans(plan.root).filter(({ node }) => node !== self);
   return summarise(output, columns, { open: isOpen(plan.root), passesOn });

@@ -6,14 +6,19 @@ import type { Inputs } from './inputs';
 import { OFFSETS, RANKINGS } from './functions';
 import { isNullLiteral, union } from './rejection';
 
-export const UNTRACED: Lineage = { provenance: 'computed', sources: NONE, complete: false };
+export const UNTRACED: Lineage = {
+  provenance: 'computed',
+  sources: NONE,
+  change: undefined,
+  complete: false,
+};
 
 export function lineageOf(expression: Expression, inputs: Inputs, scope: Scope): Lineage {
-  const parts = [...inputs.columns, ...inputs.subqueryColumns].map((column) => column.lineage);
-  const made = (provenance: Provenance, by: string) => ({
-    ...combined(parts, provenance, by, scope.site),
-    complete: !inputs.unread && parts.every((part) => part.complete),
-  });
+  const parts = inputs.columns.concat(inputs.subqueryColumns).map((column) => column.lineage);
+  const made = (provenance: Provenance, by: string): Lineage => {
+    const { sources, change, complete } = combined(parts, provenance, by, scope.site);
+    return { provenance, sources, change, complete: complete && !inputs.unread };
+  };
   if (
     inputs.repeatable &&
     !inputs.variesByRun &&
@@ -25,11 +30,11 @@ export function lineageOf(expression: Expression, inputs: Inputs, scope: Scope):
       return made('constant', 'a literal');
   }
   if (isDefaulted(expression, scope)) return made('defaulted', operationOf(expression));
-  const inherited = (['ranked', 'aggregated'] as const).flatMap((kind) =>
-    parts.filter((part) => part.provenance === kind),
-  );
-  return made(inherited[0]?.provenance ?? 'computed', operationOf(expression));
+  const inherited = INHERITED.find((kind) => parts.some((part) => part.provenance === kind));
+  return made(inherited ?? 'computed', operationOf(expression));
 }
+
+const INHERITED = ['ranked', 'aggregated'] as const;
 
 export function lineageOfCall(call: Measure | WindowCall, scope: Scope): Lineage {
   const { name } = call;
@@ -47,15 +52,14 @@ export function lineageOfCall(call: Measure | WindowCall, scope: Scope): Lineage
 export function lineageOfAlternatives(parts: readonly Lineage[], by: string, site: Site): Lineage {
   const kinds = new Set(parts.map((part) => part.provenance));
   const changed = parts.find((part) => part.change);
-  if (!changed && parts.every((part) => part.complete)) {
-    return {
-      ...combined(parts, kinds.has('carried') ? 'carried' : 'from_source', by, site),
-      change: undefined,
-    };
-  }
+  const unaltered = (provenance: Provenance): Lineage => {
+    const { sources, complete } = combined(parts, provenance, by, site);
+    return { provenance, sources, change: changed?.change, complete };
+  };
+  if (!changed && parts.every((part) => part.complete))
+    return unaltered(kinds.has('carried') ? 'carried' : 'from_source');
   const [only] = kinds;
-  if (only && kinds.size === 1)
-    return { ...combined(parts, only, by, site), change: changed?.change };
+  if (only && kinds.size === 1) return unaltered(only);
   const strongest = (['defaulted', 'ranked', 'aggregated'] as const).find((kind) =>
     kinds.has(kind),
   );

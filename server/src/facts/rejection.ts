@@ -125,8 +125,17 @@ function allNeededBy(expressions: readonly Expression[], scope: Scope): readonly
 }
 
 export function union<Item>(lists: readonly (readonly Item[])[]): readonly Item[] {
-  const filled = lists.filter((list) => list.length > 0);
-  return filled.length > 1 ? [...new Set(filled.flat())] : (filled[0] ?? NONE);
+  let only: readonly Item[] = NONE;
+  let all: Set<Item> | undefined;
+  for (const list of lists) {
+    if (list.length === 0) continue;
+    if (only.length === 0) only = list;
+    else {
+      all ??= new Set(only);
+      for (const item of list) all.add(item);
+    }
+  }
+  return all ? [...all] : only;
 }
 
 function common(lists: readonly (readonly Value[])[]): readonly Value[] {

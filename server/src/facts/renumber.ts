@@ -1,3 +1,5 @@
+import { revised } from './copies';
+import { dependency } from './dependencies';
 import { renumberDomain } from './domains';
 import {
   NONE,
@@ -5,47 +7,56 @@ import {
   type Dependency,
   type Guard,
   type NullCause,
+  type Nullability,
+  type Repetition,
   type RowFacts,
   type Value,
 } from './facts';
+import { once } from './once';
 
 /** A value's new number, or undefined if it is no longer spoken of. */
 export type Numbering = (value: Value) => Value | undefined;
 
-export function renumberColumn<Facts extends ColumnFacts>(column: Facts, number: Numbering): Facts {
-  const { nullability, repetitions } = column;
-  const plain = nullability.implies.length === 0 && nullability.causes.length === 0;
-  return {
-    ...column,
-    value: number(column.value),
-    domain: column.domain && renumberDomain(column.domain, number),
-    nullability: plain
-      ? nullability
-      : {
-          ...nullability,
-          causes: nullability.causes.map((cause) => renumberCause(cause, number)),
-          implies: surviving(nullability.implies, number),
-        },
-    repetitions:
-      repetitions.length === 0
-        ? NONE
-        : repetitions.flatMap((each) => {
-            const [stated, by] = [number(each.stated), number(each.by)];
-            return stated === undefined || by === undefined ? [] : [{ ...each, stated, by }];
-          }),
+/** What several columns share, such as the padding of one join, they still share afterwards. */
+export function columnRenumbering(
+  number: Numbering,
+): (column: ColumnFacts, lineage?: ColumnFacts['lineage']) => ColumnFacts {
+  const causeOf = once((cause: NullCause) => renumberCause(cause, number));
+  const nullabilityOf = once(({ causes, otherwiseNever, implies }: Nullability): Nullability => ({
+    causes: causes.length === 0 ? NONE : causes.map(causeOf),
+    otherwiseNever,
+    implies: surviving(implies, number),
+  }));
+  const repetitionsOf = once((repetitions: readonly Repetition[]) =>
+    repetitions.flatMap((each): Repetition[] => {
+      const [stated, by] = [number(each.stated), number(each.by)];
+      const { site, side, grain, match, lookedUp } = each;
+      if (stated === undefined || by === undefined) return [];
+      return [{ stated, by, site, side, grain, match, lookedUp }];
+    }),
+  );
+  return (column, lineage = column.lineage) => {
+    const { nullability, repetitions, domain } = column;
+    const plain = nullability.implies.length === 0 && nullability.causes.length === 0;
+    return revised(column, {
+      value: number(column.value),
+      nullability: plain ? nullability : nullabilityOf(nullability),
+      lineage,
+      repetitions: repetitions.length === 0 ? NONE : repetitionsOf(repetitions),
+      domain: domain && renumberDomain(domain, number),
+    });
   };
 }
 
 /** Drops whatever rests on a value that has no new number. */
 export function renumberRows(facts: RowFacts, row: Value, number: Numbering): RowFacts {
-  const dependencies = facts.dependencies.flatMap((each): Dependency[] => {
-    const [from, to, when] = [
-      whole(each.from, number),
-      surviving(each.to, number),
-      whole(each.when, number),
-    ];
-    return from && when && to.length > 0 ? [{ from, to, when, proof: each.proof }] : [];
-  });
+  const dependencies: Dependency[] = [];
+  for (const each of facts.dependencies) {
+    const from = whole(each.from, number);
+    const to = surviving(each.to, number);
+    const when = whole(each.when, number);
+    if (from && when && to.length > 0) dependencies.push(dependency(from, to, each.proof, when));
+  }
   const guards = facts.guards.flatMap((guard): Guard[] => {
     const flag = number(guard.flag);
     const needs = guard.needs.flatMap((need) => {
@@ -62,17 +73,27 @@ export function renumberRows(facts: RowFacts, row: Value, number: Numbering): Ro
 }
 
 function renumberCause(cause: NullCause, number: Numbering): NullCause {
-  if (cause.flag === undefined) return cause;
+  const { kind, says, site, flag, paddedRow, opposite, unlikely } = cause;
+  if (flag === undefined) return cause;
   return {
-    ...cause,
-    flag: number(cause.flag),
-    paddedRow: cause.paddedRow === undefined ? undefined : number(cause.paddedRow),
-    opposite: cause.opposite === undefined ? undefined : number(cause.opposite),
+    kind,
+    says,
+    site,
+    flag: number(flag),
+    paddedRow: paddedRow === undefined ? undefined : number(paddedRow),
+    opposite: opposite === undefined ? undefined : number(opposite),
+    unlikely,
   };
 }
 
 function surviving(values: readonly Value[], number: Numbering): readonly Value[] {
-  return values.length === 0 ? NONE : values.map(number).filter((value) => value !== undefined);
+  if (values.length === 0) return NONE;
+  const renumbered = values.map(number);
+  return renumbered.every(isValue) ? renumbered : renumbered.filter(isValue);
+}
+
+function isValue(value: Value | undefined): value is Value {
+  return value !== undefined;
 }
 
 function whole(values: readonly Value[], number: Numbering): readonly Value[] | undefined {

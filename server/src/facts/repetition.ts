@@ -1,7 +1,9 @@
 import type { Column } from '../plan/expression';
+import { revised } from './copies';
 import { determines } from './dependencies';
 import { NONE, type ColumnFacts, type Repetition, type RowFacts, type Value } from './facts';
 import { assumingNonNull } from './keys';
+import { once } from './once';
 
 /** The first join to repeat a value is the one to mend. */
 const MAX_REPETITIONS = 3;
@@ -31,32 +33,43 @@ export function forgettingNarrowed(
   compared: readonly ColumnFacts[],
   affected: readonly ColumnFacts[],
 ): void {
-  const sameJoin = (a: Repetition, b: Repetition) => a.stated === b.stated && a.by === b.by;
-  const narrowed = [...new Set(affected.flatMap((column) => column.repetitions))].filter((each) =>
-    compared.some((column) => !column.repetitions.some((other) => sameJoin(each, other))),
-  );
-  if (narrowed.length === 0) return;
-  for (const [column, facts] of columns) {
-    const repetitions = facts.repetitions.filter(
-      (each) => !narrowed.some((other) => sameJoin(each, other)),
-    );
-    if (repetitions.length < facts.repetitions.length)
-      columns.set(column, { ...facts, repetitions });
+  const narrowed: Repetition[] = [];
+  for (const { repetitions } of affected) {
+    for (const each of repetitions) {
+      if (isAmong(each, narrowed)) continue;
+      if (compared.some((column) => !isAmong(each, column.repetitions))) narrowed.push(each);
+    }
   }
+  if (narrowed.length === 0) return;
+  const remaining = once((repetitions: readonly Repetition[]) =>
+    repetitions.filter((each) => !isAmong(each, narrowed)),
+  );
+  columns.forEach((facts, column) => {
+    const repetitions = remaining(facts.repetitions);
+    if (repetitions.length < facts.repetitions.length)
+      columns.set(column, revised(facts, { repetitions }));
+  });
 }
 
 /** A computed value is repeated only by a join that repeats everything it is made from. */
 export function repetitionsOf(inputs: readonly ColumnFacts[]): readonly Repetition[] {
   const [first, ...rest] = inputs.filter((input) => input.lineage.provenance !== 'constant');
   if (!first || first.repetitions.length === 0) return NONE;
-  return first.repetitions.filter(({ stated, by }) =>
-    rest.every((input) =>
-      input.repetitions.some((other) => other.stated === stated && other.by === by),
-    ),
+  return first.repetitions.filter((each) =>
+    rest.every((input) => isAmong(each, input.repetitions)),
   );
 }
 
-export function repeatedBy(column: ColumnFacts, repetition: Repetition): ColumnFacts {
-  if (column.repetitions.length >= MAX_REPETITIONS) return column;
-  return { ...column, repetitions: [...column.repetitions, repetition] };
+/** Marks one column after another as repeated by a join. */
+export function repeatingBy(repetition: Repetition): (column: ColumnFacts) => ColumnFacts {
+  const extended = once((repetitions: readonly Repetition[]) => [...repetitions, repetition]);
+  return (column) =>
+    column.repetitions.length >= MAX_REPETITIONS
+      ? column
+      : revised(column, { repetitions: extended(column.repetitions) });
+}
+
+/** Whether one of the others is made by the same join. */
+function isAmong({ stated, by }: Repetition, others: readonly Repetition[]): boolean {
+  return others.some((other) => other.stated === stated && other.by === by);
 }

@@ -2,6 +2,7 @@ import type { Column } from '../plan/expression';
 import type { Expression, Measure, Relation, WindowCall } from '../plan/plan';
 import { withoutAlias } from '../plan/walk';
 import type { Dialect } from '../sql/dialects';
+import { revisedRelation } from './copies';
 import { typeOf, typeOfCall } from './data-types';
 import { dependency } from './dependencies';
 import { withoutRow } from './domains';
@@ -52,9 +53,9 @@ export class RowScope implements Scope {
     const { latest, named } = this;
     if (this.added.length === 0 && this.guards.length === 0 && named === latest.named)
       return latest;
-    const dependencies = [...latest.dependencies, ...this.added.splice(0)];
-    const guards = [...latest.guards, ...this.guards.splice(0)];
-    return (this.latest = { ...latest, dependencies, guards, named });
+    const dependencies = latest.dependencies.concat(this.added.splice(0));
+    const guards = latest.guards.concat(this.guards.splice(0));
+    return (this.latest = revisedRelation(latest, { dependencies, guards, named }));
   }
 
   of(expression: Expression): ColumnFacts {
@@ -106,6 +107,7 @@ export class RowScope implements Scope {
       set: picked && unionOfSets(picked.map((operand) => this.of(operand).set)),
       type: typeOfCall(call, this),
       domain: domainOfCall(call, group, this),
+      references: undefined,
     };
   }
 
@@ -157,6 +159,7 @@ export class RowScope implements Scope {
       set: valueSetOf(expression, this),
       type: typeOf(expression, this),
       domain: domainOf(expression, inputs, this),
+      references: undefined,
     };
     this.relate(expression, facts, inputs);
     return facts;
@@ -244,13 +247,17 @@ export class RowScope implements Scope {
   }
 }
 
-export function unknownColumn(value: Value): ColumnFacts {
+export function unknownColumn(value: Value, lineage = UNTRACED): ColumnFacts {
   return {
     value,
     nullability: UNKNOWN_NULLS,
-    lineage: UNTRACED,
+    lineage,
     repetitions: NONE,
     traits: NO_TRAITS,
+    set: undefined,
+    type: undefined,
+    domain: undefined,
+    references: undefined,
   };
 }
 
@@ -262,13 +269,14 @@ export function newRelation(
   columns: RelationFacts['columns'],
   dependencies: readonly Dependency[] = NONE,
   obscured = false,
+  guards: readonly Guard[] = NONE,
 ): RelationFacts {
   const values = [...columns.values()].map((column) => column.value);
   return {
     row,
     columns,
-    dependencies: [dependency([row], values), ...dependencies],
-    guards: NONE,
+    dependencies: [dependency([row], values)].concat(dependencies),
+    guards,
     obscured,
     named: UNNAMED,
     merges: NONE,

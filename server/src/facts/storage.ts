@@ -2,12 +2,23 @@ import { partsOf } from '../plan/walk';
 import { asFlag, asMap } from '../project/data';
 import type { Data, DataMap, Node, NodeId } from '../project/node';
 import type { Dialect } from '../sql/dialects';
+import { summaryColumn } from './copies';
 import { bindText, nonNullIn, withColumns } from './declared';
 import { dependency, determines, discharge } from './dependencies';
 import { stackedDomains } from './domains/stacks';
-import { allOf, both, declared, derived, listed, type Proof, type Site } from './evidence';
+import {
+  allOf,
+  both,
+  declared,
+  derived,
+  isRowWise,
+  listed,
+  type Proof,
+  type Site,
+} from './evidence';
 import {
   NONE,
+  type ColumnFacts,
   type Dependency,
   type Guard,
   type Summary,
@@ -154,23 +165,24 @@ function accumulated(full: Summary, later: readonly (Summary | undefined)[]): Su
       .join();
     if (!spellings.has(column.value)) spellings.set(column.value, spelling);
     const set = unionOfSets(all.map((each) => each.set));
-    return {
-      ...column,
+    const facts: ColumnFacts = {
       value: spellings.get(column.value) === spelling ? column.value : valueCount++,
-      nullability: { ...nullability, causes },
+      nullability: { causes, otherwiseNever: nullability.otherwiseNever, implies: NONE },
+      lineage: column.lineage,
+      repetitions: NONE,
+      traits: column.traits,
       set: set && mayNameTheRun(set) ? undefined : set,
+      type: column.type,
+      domain: typed.domains[position],
       // The row that an earlier run referred to may be gone.
       references: undefined,
-      domain: typed.domains[position],
-      repetitions: NONE,
     };
+    return summaryColumn(facts, column);
   });
   const shown = new Set(columns.map(({ value }) => value));
   const computed = full.dependencies.filter(
     ({ from, when, proof }) =>
-      from.length > 0 &&
-      [...from, ...when].every((value) => shown.has(value)) &&
-      proof.steps.every((step) => step.rowWise),
+      from.length > 0 && [...from, ...when].every((value) => shown.has(value)) && isRowWise(proof),
   );
   const dependencies = [
     dependency([full.row], [...shown]),

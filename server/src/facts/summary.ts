@@ -1,17 +1,21 @@
 import type { Column } from '../plan/expression';
+import { revised, summaryColumn } from './copies';
 import { valuesOfDomain } from './domains';
 import { projectDependencies } from './elimination';
 import {
   NONE,
   type ColumnFacts,
   type Inference,
+  type Lineage,
+  type Nullability,
   type RelationFacts,
   type RowFacts,
   type Summary,
   type SummaryColumn,
   type Value,
 } from './facts';
-import { renumberColumn, renumberRows } from './renumber';
+import { once } from './once';
+import { columnRenumbering, renumberRows } from './renumber';
 import { liveRepetitions } from './repetition';
 import { newRelation } from './scope';
 
@@ -19,10 +23,10 @@ import { newRelation } from './scope';
 export function summarise(
   facts: RowFacts,
   shown: readonly SummaryColumn[],
-  shape: Pick<Summary, 'open' | 'passesOn'>,
+  { open, passesOn }: Pick<Summary, 'open' | 'passesOn'>,
 ): Summary {
   const columns = withLiveRepetitions(facts, shown);
-  const kept = new Set<Value>([...columns.map((column) => column.value), facts.row]);
+  const kept = new Set(columns.map((column) => column.value)).add(facts.row);
   const guards = facts.guards.filter(({ needs }) =>
     needs.every(({ values }) => values.every((value) => kept.has(value))),
   );
@@ -33,34 +37,42 @@ export function summarise(
   }
   for (const { domain } of columns)
     if (domain) for (const value of valuesOfDomain(domain)) kept.add(value);
-  const numbers = new Map([...kept].map((value, index) => [value, index]));
+  const numbers = new Map<Value, Value>();
+  for (const value of kept) numbers.set(value, numbers.size);
   const number = (value: Value) => numbers.get(value);
   const dependencies = projectDependencies(facts.dependencies, kept);
+  const { row, obscured } = facts;
+  const rows = renumberRows({ row, dependencies, guards, obscured }, number(row) ?? 0, number);
+  const renumber = columnRenumbering(number);
   return {
-    ...renumberRows({ ...facts, guards, dependencies }, number(facts.row) ?? 0, number),
-    columns: columns.map((column) => renumberColumn(column, number)),
-    ...shape,
+    row: rows.row,
+    dependencies: rows.dependencies,
+    guards: rows.guards,
+    obscured,
+    columns: columns.map((column) => summaryColumn(renumber(column), column)),
+    open,
+    passesOn,
     valueCount: kept.size,
   };
 }
+
+export type FactsAt = (index: number, lineage?: Lineage) => ColumnFacts | undefined;
 
 /** A summary's facts with values of their own, so that two reads of one relation stay apart. */
 export function instantiate(
   summary: Summary,
   inference: Inference,
   /** Gives each column its facts, from the summary's column at an index. */
-  name: (facts: (index: number) => ColumnFacts | undefined) => Map<Column, ColumnFacts>,
+  name: (factsAt: FactsAt) => Map<Column, ColumnFacts>,
 ): RelationFacts {
   const base = inference.fresh(summary.valueCount);
   const number = (value: Value) => base + value;
+  const renumber = columnRenumbering(number);
   const columns = name(
-    (index) => summary.columns[index] && renumberColumn(summary.columns[index], number),
+    (index, lineage) => summary.columns[index] && renumber(summary.columns[index], lineage),
   );
   const rows = renumberRows(summary, number(summary.row), number);
-  return {
-    ...newRelation(rows.row, columns, rows.dependencies, rows.obscured),
-    guards: rows.guards,
-  };
+  return newRelation(rows.row, columns, rows.dependencies, rows.obscured, rows.guards);
 }
 
 /** Columns that came from the same side of the same joins share one answer. */
@@ -69,12 +81,16 @@ function withLiveRepetitions(
   columns: readonly SummaryColumn[],
 ): readonly SummaryColumn[] {
   const answers = new Map<string, ColumnFacts['repetitions']>();
+  const joinsOf = once((repetitions: ColumnFacts['repetitions']) =>
+    repetitions.map(({ stated, by }) => `${stated}/${by}`).join(),
+  );
+  const flagsOf = once(({ causes }: Nullability) => causes.map(({ flag }) => flag).join());
   return columns.map((column) => {
     if (column.repetitions.length === 0) return column;
-    const flags = column.nullability.causes.map(({ flag }) => flag);
-    const question = `${column.repetitions.map(({ stated, by }) => `${stated}/${by}`).join()}|${flags.join()}`;
-    const repetitions = answers.get(question) ?? liveRepetitions(facts, column);
-    answers.set(question, repetitions);
-    return { ...column, repetitions: repetitions.length === 0 ? NONE : repetitions };
+    const question = `${joinsOf(column.repetitions)}|${flagsOf(column.nullability)}`;
+    let live = answers.get(question);
+    if (!live) answers.set(question, (live = liveRepetitions(facts, column)));
+    const repetitions = live.length === 0 ? NONE : live;
+    return summaryColumn(revised(column, { repetitions }), column);
   });
 }

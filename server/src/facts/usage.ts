@@ -1,6 +1,7 @@
 import type { Column } from '../plan/expression';
 import type { Expression, Measure, Plan, Relation, WindowCall } from '../plan/plan';
 import { inputsOf, isOpen, outputOf, partsOf, withoutAlias } from '../plan/walk';
+import { attached } from './attached';
 
 /** How each column of a model is used later in that model. */
 export interface Usage {
@@ -28,7 +29,7 @@ export interface Use {
   /** The column that it helps to make. */
   readonly into?: Column | undefined;
   /** The aggregate or window call that it is part of. */
-  readonly call?: Measure | WindowCall;
+  readonly call?: Measure | WindowCall | undefined;
 }
 
 /** `compared`: DISTINCT or a set operation tells rows apart by it. */
@@ -44,7 +45,7 @@ export type Role =
   | 'expand'
   | 'compared';
 
-const usages = new WeakMap<Plan, Usage>();
+const usageIn = attached(findUsage);
 
 /** `relations` are the operators that the result depends on. */
 export function usageOf({
@@ -54,9 +55,7 @@ export function usageOf({
   plan: Plan;
   relations: readonly Relation[];
 }): Usage {
-  const usage = usages.get(plan) ?? findUsage(plan, relations);
-  usages.set(plan, usage);
-  return usage;
+  return usageIn(plan, relations);
 }
 
 /** Whether a use passes a value on unchanged. */
@@ -75,7 +74,7 @@ function findUsage(plan: Plan, relations: readonly Relation[]): Usage {
     else mattering.add(column);
   };
   for (const relation of relations) noteUses(relation, note);
-  for (const column of outputOf(plan.root)) note(column, { by: plan.root, role: 'output' });
+  for (const column of outputOf(plan.root)) note(column, plainUse(plan.root, 'output'));
   for (const column of mattering)
     for (const each of madeFrom.get(column) ?? []) mattering.add(each);
 
@@ -119,7 +118,7 @@ function noteUses(by: Relation, note: (column: Column, use: Use) => void): void 
       read(expression, 'order', call.column, call);
   };
   const pass = (source: Column, into: Column, role: Role = 'value'): void => {
-    note(source, { by, role, into });
+    note(source, plainUse(by, role, into));
   };
   switch (by.kind) {
     case 'scan':
@@ -153,7 +152,7 @@ function noteUses(by: Relation, note: (column: Column, use: Use) => void): void 
       by.calls.forEach(readCall);
       return;
     case 'distinct':
-      if (!by.on) for (const column of outputOf(by)) note(column, { by, role: 'compared' });
+      if (!by.on) for (const column of outputOf(by)) note(column, plainUse(by, 'compared'));
       for (const each of by.on?.expressions ?? []) read(each, 'partition');
       for (const { expression } of by.on?.order ?? []) read(expression, 'order');
       return;
@@ -164,7 +163,7 @@ function noteUses(by: Relation, note: (column: Column, use: Use) => void): void 
       for (const { column, sources } of by.items) {
         for (const source of sources.filter((each) => typeof each !== 'string')) {
           pass(source, column);
-          if (!by.all || by.operator !== 'union') note(source, { by, role: 'compared' });
+          if (!by.all || by.operator !== 'union') note(source, plainUse(by, 'compared'));
         }
       }
       return;
@@ -176,6 +175,10 @@ function noteUses(by: Relation, note: (column: Column, use: Use) => void): void 
       for (const { source, column } of by.kept) pass(source, column);
       for (const { sources, column } of by.cells) for (const each of sources) pass(each, column);
   }
+}
+
+function plainUse(by: Relation, role: Role, into?: Column): Use {
+  return { by, role, within: undefined, into, call: undefined };
 }
 
 function starredRelations(root: Relation): ReadonlySet<Relation> {

@@ -1,6 +1,8 @@
 import type { Column } from './expression';
 import type { Expression, Measure, Relation, WindowCall } from './plan';
 
+const NO_OPERANDS: readonly Expression[] = [];
+
 /** An expression's direct parts. A subquery's plan is not one of them. */
 export function operandsOf(expression: Expression): readonly Expression[] {
   switch (expression.kind) {
@@ -9,7 +11,7 @@ export function operandsOf(expression: Expression): readonly Expression[] {
     case 'hole':
     case 'unresolved':
     case 'word':
-      return [];
+      return NO_OPERANDS;
     case 'alias':
     case 'not':
     case 'is':
@@ -25,8 +27,10 @@ export function operandsOf(expression: Expression): readonly Expression[] {
     case 'in':
       return [expression.operand, ...expression.list];
     case 'case': {
-      const parts = expression.branches.flatMap(({ when, then }) => [when, then]);
-      return expression.otherwise ? [...parts, expression.otherwise] : parts;
+      const parts: Expression[] = [];
+      for (const { when, then } of expression.branches) parts.push(when, then);
+      if (expression.otherwise) parts.push(expression.otherwise);
+      return parts;
     }
     case 'call':
       return expression.arguments;
@@ -37,6 +41,7 @@ export function operandsOf(expression: Expression): readonly Expression[] {
 
 /** An expression and all its parts, outermost first. What a lateral alias names comes once. */
 export function partsOf(expression: Expression): Expression[] {
+  if (expression.kind === 'column') return [expression];
   const parts: Expression[] = [];
   let named: Set<Expression> | undefined;
   const visit = (part: Expression): void => {
@@ -52,12 +57,17 @@ export function partsOf(expression: Expression): Expression[] {
 }
 
 export function columnsIn(expression: Expression): Column[] {
-  return partsOf(expression).flatMap((part) => (part.kind === 'column' ? [part.column] : []));
+  if (expression.kind === 'column') return [expression.column];
+  const columns: Column[] = [];
+  for (const part of partsOf(expression)) if (part.kind === 'column') columns.push(part.column);
+  return columns;
 }
 
 /** The conditions that must all be true for this one to be. */
 export function conjunctsOf(condition: Expression): readonly Expression[] {
-  return condition.kind === 'and' ? condition.operands.flatMap(conjunctsOf) : [condition];
+  if (condition.kind !== 'and') return [condition];
+  const { operands } = condition;
+  return operands.some(({ kind }) => kind === 'and') ? operands.flatMap(conjunctsOf) : operands;
 }
 
 export function withoutAlias(expression: Expression): Expression {

@@ -1,3 +1,4 @@
+import { attached } from '../facts/attached';
 import type { Expression, Relation } from '../plan/plan';
 import { columnsIn, withoutAlias } from '../plan/walk';
 import type { Span } from '../text/span';
@@ -19,7 +20,9 @@ export interface GroupingItem {
 }
 
 /** Those whose items are all known. */
-export function groupingsIn({ relations }: RuleContext): Grouping[] {
+export const groupingsIn = attached(findGroupings);
+
+function findGroupings({ relations }: RuleContext): readonly Grouping[] {
   return relations.flatMap((operator): Grouping[] => {
     if (operator.kind === 'aggregate' && !operator.openKeys && operator.keys.length > 0) {
       const items = operator.keys.map(({ column, expression }) => ({

@@ -1,3 +1,4 @@
+import { attached } from '../facts/attached';
 import type { Site, Step } from '../facts/evidence';
 import type { Parent, PlanFacts, Summary } from '../facts/facts';
 import type { Storage } from '../facts/storage';
@@ -150,8 +151,16 @@ export function evidenceOf(steps: readonly Step[]): Related[] {
 export function relationsOf<Kind extends Relation['kind']>(
   { relations }: Pick<RuleContext, 'relations'>,
   kind: Kind,
-): Extract<Relation, { kind: Kind }>[] {
-  return relations.filter(
-    (relation): relation is Extract<Relation, { kind: Kind }> => relation.kind === kind,
-  );
+): readonly Extract<Relation, { kind: Kind }>[] {
+  return (relationsByKind(relations).get(kind) ?? []) as Extract<Relation, { kind: Kind }>[];
 }
+
+const relationsByKind = attached((relations: readonly Relation[]) => {
+  const byKind = new Map<Relation['kind'], Relation[]>();
+  for (const relation of relations) {
+    const alike = byKind.get(relation.kind);
+    if (alike) alike.push(relation);
+    else byKind.set(relation.kind, [relation]);
+  }
+  return byKind;
+});

@@ -1,5 +1,6 @@
 import type { Expression, Measure, WindowCall } from '../../plan/plan';
 import { columnsIn, conjunctsOf, partsOf, withoutAlias } from '../../plan/walk';
+import { attached } from '../attached';
 import { dependency, determines } from '../dependencies';
 import {
   commonDomain,
@@ -162,19 +163,14 @@ function respelt(made: Expression | Measure): readonly Expression[] {
   return RESPELLING.has(made.name) ? made.arguments.slice(0, 1) : NONE;
 }
 
-const perRowFields = new WeakMap<RelationFacts['columns'], readonly DomainField[]>();
-
-function perRowFieldsIn(columns: RelationFacts['columns']): readonly DomainField[] {
-  const known = perRowFields.get(columns);
-  if (known) return known;
+const perRowFieldsIn = attached((columns: RelationFacts['columns']): readonly DomainField[] => {
   const fields: DomainField[] = [];
   for (const column of columns.values()) {
     const domain = column.domain && domainOfColumn(column);
     if (domain) fields.push(...domain.fields.filter(({ alias }) => alias !== undefined));
   }
-  perRowFields.set(columns, fields);
   return fields;
-}
+});
 
 /** An alternative of no known type may be the same amount, converted. */
 function domainOfChoice(parts: readonly Expression[], scope: Scope): Domain | undefined {

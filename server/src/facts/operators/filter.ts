@@ -2,6 +2,7 @@ import type { Column } from '../../plan/expression';
 import type { Expression } from '../../plan/plan';
 import { columnsIn, conjunctsOf, withoutAlias } from '../../plan/walk';
 import { isEquality } from '../cardinality';
+import { revised, revisedRelation } from '../copies';
 import { dependency, discharge } from '../dependencies';
 import { refineDomain } from '../domains';
 import { equatedBy, setsShared, type Equality } from '../equalities';
@@ -48,6 +49,7 @@ export function restrict(
   const scope = new RowScope(inference, input, site);
   const learnt: Dependency[] = [];
   const nonNull = new Map<Value, Proof>();
+  const proofOfNonNull = (value: Value) => nonNull.get(value);
   const sets: { value: Value; set: ValueSet }[] = [];
   const met = new Map<string, Proof>();
   const equalities: Equality[] = [];
@@ -85,7 +87,7 @@ export function restrict(
     const spelt = met.get(signatureText(need));
     if (spelt || !need.among) return spelt;
     const column = [...input.columns.values()].find(({ value }) => value === need.values[0]);
-    return column && proofOfAmong(refineColumn(column, nonNull, sets), need.among);
+    return column && proofOfAmong(refineColumn(column, proofOfNonNull, sets), need.among);
   };
   const evaluated = scope.facts;
   const guards = evaluated.guards.flatMap((guard): Guard[] => {
@@ -102,31 +104,29 @@ export function restrict(
   for (const { parts, value } of input.merges) {
     const proof = [...input.columns.values()]
       .filter((column) => parts.includes(column.value))
-      .map((column) => proofOfNeverNull(refineColumn(column, nonNull, NONE).nullability))
+      .map((column) => proofOfNeverNull(refineColumn(column, proofOfNonNull, NONE).nullability))
       .find(Boolean);
     if (proof && !nonNull.has(value)) nonNull.set(value, proof);
   }
   const hidden = conjuncts.some((conjunct) => conjunct.kind === 'hole' && !conjunct.constant);
   const columns = new Map<Column, ColumnFacts>();
-  for (const [column, facts] of hidden ? perhapsFiltered(input.columns) : input.columns)
-    columns.set(column, refineColumn(facts, nonNull, sets));
+  (hidden ? perhapsFiltered(input.columns) : input.columns).forEach((facts, column) =>
+    columns.set(column, refineColumn(facts, proofOfNonNull, sets)),
+  );
   for (const compared of narrowing) forgettingNarrowed(columns, compared, compared);
   const picks = conjuncts.filter((conjunct) => seemsToPick(conjunct, scope));
   for (const pick of picks)
     forgettingNarrowed(columns, inputsTo(pick, scope).columns, [...columns.values()]);
   for (const { value } of sets) learnt.push(...onlyValue(columns, value));
-  const dependencies = discharge([...evaluated.dependencies, ...learnt], (value) =>
-    nonNull.get(value),
-  );
+  const dependencies = discharge(evaluated.dependencies.concat(learnt), proofOfNonNull);
   return {
-    facts: {
-      ...evaluated,
+    facts: revisedRelation(evaluated, {
       columns: afterChoosing(columns, conjuncts, scope),
       dependencies:
         picks.length > 0 && verb !== 'joined' ? afterPicking(dependencies, input) : dependencies,
       guards,
       obscured,
-    },
+    }),
     learnt,
     before: evaluated.dependencies,
     nonNull: [...nonNull.keys()],
@@ -144,18 +144,18 @@ function unmatchedBy(conjunct: Expression, scope: RowScope, proof: Proof): Depen
 }
 
 /** A column, once some values are known not to be NULL or to lie in a set. */
-export function refineColumn<Facts extends ColumnFacts>(
-  facts: Facts,
-  nonNull: ReadonlyMap<Value, Proof>,
+export function refineColumn(
+  facts: ColumnFacts,
+  proofOfNonNull: (value: Value) => Proof | undefined,
   sets: Guard['sets'],
-): Facts {
-  const nullability = knowing(facts.nullability, facts.value, (value) => nonNull.get(value));
+): ColumnFacts {
+  const nullability = knowing(facts.nullability, facts.value, proofOfNonNull);
   let { set } = facts;
   for (const each of sets) if (each.value === facts.value) set = intersectionOfSets(set, each.set);
   const domain = facts.domain && refineDomain(facts.domain, sets);
   return nullability === facts.nullability && set === facts.set && domain === facts.domain
     ? facts
-    : { ...facts, nullability, set, domain };
+    : revised(facts, { nullability, set, domain });
 }
 
 /** Proof that every row passes a test against a list. */

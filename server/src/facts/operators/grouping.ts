@@ -1,6 +1,7 @@
 import type { Column } from '../../plan/expression';
 import type { Aggregate, Distinct, Measure, Pivot, Sort } from '../../plan/plan';
 import { isOpen } from '../../plan/walk';
+import { revised, revisedRelation } from '../copies';
 import { dependency, determines } from '../dependencies';
 import { withoutRow } from '../domains';
 import { allOf, both, derived, listed, type Site } from '../evidence';
@@ -9,6 +10,7 @@ import { EXACT_AGGREGATES } from '../functions';
 import { afterMerging, withoutHistory } from '../history';
 import { groupingProof } from '../looseness';
 import { detached, proofOfNeverNull, withCause } from '../nullability';
+import { once } from '../once';
 import { newRelation, RowScope } from '../scope';
 import { spellingOfCall } from '../signature';
 import { unionOfSets } from '../value-sets';
@@ -74,7 +76,9 @@ export function factsOfDistinct(distinct: Distinct, inference: Inference): Relat
       groupingProof(derived('DISTINCT', site), distinctSource(distinct, inference), values.length),
     ),
   );
-  return { ...scope.facts, columns: afterMerging(statedWithin(input, input.columns)) };
+  return revisedRelation(scope.facts, {
+    columns: afterMerging(statedWithin(input, input.columns)),
+  });
 }
 
 /** The rows before the select list dropped the columns that told them apart. */
@@ -106,7 +110,7 @@ function grouped(
     if (spelling === undefined) return [measure.column, facts] as const;
     const value = spelt.get(spelling) ?? facts.value;
     spelt.set(spelling, value);
-    return [measure.column, { ...facts, value }] as const;
+    return [measure.column, revised(facts, { value })] as const;
   });
   for (const [column, facts] of calls) columns.set(column, facts);
   if (single) {
@@ -126,7 +130,7 @@ function grouped(
   scope.depend(
     dependency(values, [row], groupingProof(derived(says, site), scope.input, values.length)),
   );
-  return { ...scope.facts, columns, named: new Map(), merges: NONE };
+  return revisedRelation(scope.facts, { columns, named: new Map(), merges: NONE });
 }
 
 /** Equal for calls that give one value, so that HAVING says something of the select list. */
@@ -148,8 +152,9 @@ function statedWithin(
     identified.set(stated, known);
     return known;
   };
-  return withRepetitions(kept, (column) =>
-    column.repetitions.filter(({ stated }) => isIdentified(stated)),
+  return withRepetitions(
+    kept,
+    once((all) => all.filter(({ stated }) => isIdentified(stated))),
   );
 }
 
@@ -159,13 +164,16 @@ export function unrepeated(columns: ReadonlyMap<Column, ColumnFacts>): Map<Colum
 
 function withRepetitions(
   columns: ReadonlyMap<Column, ColumnFacts>,
-  repetitionsOf: (column: ColumnFacts) => ColumnFacts['repetitions'],
+  change: (repetitions: ColumnFacts['repetitions']) => ColumnFacts['repetitions'],
 ): Map<Column, ColumnFacts> {
-  const changed = new Map(columns);
-  for (const [column, facts] of columns) {
-    if (facts.repetitions.length > 0)
-      changed.set(column, { ...facts, repetitions: repetitionsOf(facts) });
-  }
+  const changed = new Map<Column, ColumnFacts>();
+  columns.forEach((facts, column) => {
+    const repeated = facts.repetitions.length > 0;
+    changed.set(
+      column,
+      repeated ? revised(facts, { repetitions: change(facts.repetitions) }) : facts,
+    );
+  });
   return changed;
 }
 

@@ -2,7 +2,8 @@ import type { Column } from '../../plan/expression';
 import type { Join } from '../../plan/plan';
 import { conjunctsOf } from '../../plan/walk';
 import { cardinalityOf, nameOf } from '../cardinality';
-import { dependency, leadingTo, prove } from '../dependencies';
+import { copyOfColumns, revised, revisedRelation } from '../copies';
+import { alsoGiven, dependency, leadingTo, onlyWhen, prove } from '../dependencies';
 import { both, derived, quoted } from '../evidence';
 import {
   NONE,
@@ -12,14 +13,16 @@ import {
   type Matches,
   type Merge,
   type NullCause,
+  type Nullability,
   type RelationFacts,
   type Value,
 } from '../facts';
 import { inputsTo } from '../inputs';
 import { keysOf, proveKey } from '../keys';
 import { proofOfNeverNull, withCause } from '../nullability';
+import { once } from '../once';
 import { followingReference } from '../references';
-import { repeatedBy } from '../repetition';
+import { repeatingBy } from '../repetition';
 import { newRelation, RowScope } from '../scope';
 import { isSureToMatch } from '../sure-match';
 import { restrict, type Restricted } from './filter';
@@ -53,10 +56,16 @@ export function factsOfJoin(join: Join, inference: Inference): RelationFacts {
     site,
   );
   const flags = {
-    ...((join.type === 'left' || join.type === 'full') && { right: inference.fresh() }),
-    ...((join.type === 'right' || join.type === 'full') && { left: inference.fresh() }),
+    right: join.type === 'left' || join.type === 'full' ? inference.fresh() : undefined,
+    left: join.type === 'right' || join.type === 'full' ? inference.fresh() : undefined,
   };
-  inference.noteJoin(join, { ...matches, matched, flags });
+  inference.noteJoin(join, {
+    right: matches.right,
+    left: matches.left,
+    columns: pairs.columns,
+    matched,
+    flags,
+  });
   if (join.type === 'anti') return left;
   if (join.type === 'semi') return semiJoin(left, matched);
 
@@ -72,16 +81,22 @@ export function factsOfJoin(join: Join, inference: Inference): RelationFacts {
           left,
           right,
         });
-  const columns = new Map(facts.columns);
+  const repeats = matches.left.count === 'many' || matches.right.count === 'many';
+  if (!repeats && join.merged.length === 0) return facts;
+  const columns = copyOfColumns(facts.columns);
   markRepeated(columns, sides.left, sides.right, joined);
   if (join.right.kind !== 'expand') markRepeated(columns, sides.right, sides.left, joined);
-  if (join.merged.length === 0) return { ...facts, columns };
-  const scope = new RowScope(inference, { ...facts, columns: new Map(columns) }, site);
+  if (join.merged.length === 0) return revisedRelation(facts, { columns });
+  const scope = new RowScope(
+    inference,
+    revisedRelation(facts, { columns: copyOfColumns(columns) }),
+    site,
+  );
   for (const { column, expression } of join.merged) {
     const merged = scope.define(column, expression);
     columns.set(column, merged);
   }
-  return { ...scope.facts, columns };
+  return revisedRelation(scope.facts, { columns });
 }
 
 interface Joined {
@@ -104,34 +119,31 @@ interface Side {
 function perRowOf(left: RelationFacts, join: Join, inference: Inference): RelationFacts {
   const facts = inference.factsWithin(join.right, left);
   if (!inference.isCorrelated(join.right)) return facts;
-  const dependencies = facts.dependencies.map((each) => ({
-    ...each,
-    from: [...each.from, left.row],
-  }));
-  return { ...facts, dependencies };
+  const dependencies = facts.dependencies.map((each) => alsoGiven(each, left.row));
+  return revisedRelation(facts, { dependencies });
 }
 
 function crossProduct(left: RelationFacts, right: RelationFacts, row: Value): RelationFacts {
-  const columns = new Map(left.columns);
-  for (const [column, facts] of right.columns) columns.set(column, facts);
+  const columns = copyOfColumns(left.columns);
+  right.columns.forEach((facts, column) => columns.set(column, facts));
   const rows = [left.row, right.row];
-  return {
-    ...newRelation(row, new Map()),
+  return revisedRelation(newRelation(row, NO_COLUMNS), {
     columns,
-    dependencies: [
-      ...left.dependencies,
-      ...right.dependencies,
+    dependencies: left.dependencies.concat(right.dependencies, [
       dependency([row], rows),
       dependency(rows, [row]),
-    ],
-    guards: [...left.guards, ...right.guards],
-    merges: [...left.merges, ...right.merges],
+    ]),
+    guards: left.guards.concat(right.guards),
+    merges: left.merges.concat(right.merges),
     obscured: left.obscured || right.obscured,
-  };
+  });
 }
 
+const NO_COLUMNS: RelationFacts['columns'] = new Map();
+
 function withDependencies(facts: RelationFacts, added: readonly Dependency[]): RelationFacts {
-  return { ...facts, dependencies: [...facts.dependencies, ...added] };
+  if (added.length === 0) return facts;
+  return revisedRelation(facts, { dependencies: facts.dependencies.concat(added) });
 }
 
 /** Each row that is kept is taken to be one of its own matched pairs. */
@@ -147,16 +159,14 @@ function outerJoin(joined: Joined, left: Side, right: Side): RelationFacts {
   const facts = crossProduct(...padded, matched.row);
   // What the condition showed holds of the rows that met it.
   const inputs = left.facts.dependencies.length + right.facts.dependencies.length + 2;
-  const ofMatches = matched.dependencies.flatMap((each, index) =>
-    index < inputs && each === restricted.before[index]
-      ? []
-      : [{ ...each, when: [...each.when, ...flags] }],
-  );
+  const ofMatches = matched.dependencies
+    .filter((each, index) => index >= inputs || each !== restricted.before[index])
+    .map((each) => onlyWhen(each, flags));
   const added = [...ofMatches, dependency([facts.row], flags)];
   if (join.type !== 'full') {
     const [kept, optional] = join.type === 'left' ? [left, right] : [right, left];
     added.push(...lookupDependencies(joined, kept, optional));
-    return { ...withDependencies(facts, added), obscured: matched.obscured };
+    return revisedRelation(withDependencies(facts, added), { obscured: matched.obscured });
   }
   const { merges, dependencies } = fullJoinMerges(joined, left, right, facts);
   return {
@@ -191,7 +201,7 @@ function padSide(
     flag,
     paddedRow: facts.row,
     opposite: other.flag,
-    ...(isSureToMatch(join, matched) && { unlikely: true }),
+    unlikely: isSureToMatch(join, matched) || undefined,
   };
   // A FULL join keeps this side's unmatched rows too, so the condition says nothing of them.
   const source = join.type === 'full' ? facts : matched;
@@ -202,17 +212,18 @@ function padSide(
     dependency([facts.row], [flag]),
     dependency(NONE, [flag], undefined, [flag]),
   ];
+  const padded = once((nullability: Nullability) => withCause(nullability, cause, implies));
   for (const [column, original] of facts.columns) {
     const each = source.columns.get(column) ?? original;
-    columns.set(column, { ...each, nullability: withCause(each.nullability, cause, implies) });
+    columns.set(column, revised(each, { nullability: padded(each.nullability) }));
     const never = identifying.has(each.value) && proofOfNeverNull(each.nullability);
     if (never) dependencies.push(dependency([each.value], [flag], never));
   }
   // Padded rows all agree, but can look like a real row whose values are NULL.
   const own = source.dependencies.slice(...rangeOf(side, other, join, source === facts));
-  for (const each of own) dependencies.push({ ...each, from: [...each.from, flag] });
+  for (const each of own) dependencies.push(alsoGiven(each, flag));
   const guards = facts.guards.map((guard) => ({ ...guard, nonNull: NONE }));
-  return { ...facts, columns, dependencies, guards };
+  return revisedRelation(facts, { columns, dependencies, guards });
 }
 
 /** Where a side's own dependencies stand among those of the matched rows. */
@@ -229,9 +240,8 @@ function lookupDependencies(joined: Joined, kept: Side, optional: Side): Depende
   const scope = new RowScope(inference, matched, inference.siteOf(join));
   const inputs =
     join.condition && !join.lateral && !join.nearest ? inputsTo(join.condition, scope) : undefined;
-  const keptValues = new Set([...kept.facts.columns.values()].map((column) => column.value));
   const read = inputs?.repeatable
-    ? inputs.columns.map(({ value }) => value).filter((value) => keptValues.has(value))
+    ? inputs.columns.map(({ value }) => value).filter((value) => shows(kept, value))
     : undefined;
   const candidates = [
     ...(join.condition || join.lateral ? [] : [NONE]),
@@ -245,14 +255,16 @@ function lookupDependencies(joined: Joined, kept: Side, optional: Side): Depende
     break;
   }
   // A column that the condition fixes is that constant or, where there is no match, NULL.
-  const optionalValues = new Set(
-    [...optional.facts.columns.values()].map((column) => column.value),
-  );
   for (const each of joined.restricted.learnt) {
-    if (each.when.length > 0 || !each.to.every((value) => optionalValues.has(value))) continue;
-    dependencies.push({ ...each, from: [...each.from, ...found.slice(1)] });
+    if (each.when.length > 0 || !each.to.every((value) => shows(optional, value))) continue;
+    dependencies.push(optional.flag === undefined ? each : alsoGiven(each, optional.flag));
   }
   return dependencies;
+}
+
+function shows({ facts }: Side, value: Value): boolean {
+  for (const column of facts.columns.values()) if (column.value === value) return true;
+  return false;
 }
 
 /** Joined on a key of both sides, a FULL join has one row for each COALESCE of that key. */
@@ -274,9 +286,8 @@ function fullJoinMerges(
       return { merges: NONE, dependencies: NONE };
     const on = (side: Side) =>
       [conjunct.left, conjunct.right].find((operand) => {
-        const values = new Set([...side.facts.columns.values()].map((column) => column.value));
         const { columns, repeatable } = inputsTo(operand, owner);
-        return repeatable && columns.length > 0 && columns.every(({ value }) => values.has(value));
+        return repeatable && columns.length > 0 && columns.every(({ value }) => shows(side, value));
       });
     const [ours, theirs] = [on(left), on(right)];
     if (!ours || !theirs) return { merges: NONE, dependencies: NONE };
@@ -317,7 +328,7 @@ function markRepeated(
   { join, inference }: Joined,
 ): void {
   if (side.matches.count !== 'many') return;
-  const repetition = {
+  const repeated = repeatingBy({
     stated: side.facts.row,
     by: other.facts.row,
     site: inference.siteOf(join),
@@ -325,9 +336,9 @@ function markRepeated(
     grain: keysOf(side.facts)[0]?.columns.map((column) => column.name),
     match: side.matches,
     lookedUp: side.relation === (join.type === 'right' ? join.left : join.right),
-  };
+  });
   for (const column of side.facts.columns.keys()) {
     const facts = columns.get(column);
-    if (facts) columns.set(column, repeatedBy(facts, repetition));
+    if (facts) columns.set(column, repeated(facts));
   }
 }

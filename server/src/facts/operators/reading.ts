@@ -1,5 +1,6 @@
 import type { Column } from '../../plan/expression';
 import type { CteRead, Expand, Opaque, Project, Scan } from '../../plan/plan';
+import { revisedRelation } from '../copies';
 import { dependency } from '../dependencies';
 import { derived } from '../evidence';
 import {
@@ -16,7 +17,7 @@ import { NEVER_NULL } from '../nullability';
 import { perhapsFiltered } from '../null-sources';
 import { combined } from '../provenance';
 import { newRelation, RowScope, unknownColumn } from '../scope';
-import { instantiate } from '../summary';
+import { instantiate, type FactsAt } from '../summary';
 import { unrepeated } from './grouping';
 
 export function factsOfScan(
@@ -27,34 +28,22 @@ export function factsOfScan(
   const lineageOf = (column: Column): Lineage => ({
     provenance: !scan.node || parent?.raw ? 'from_source' : 'carried',
     sources: [{ node: scan.node, relation: parent?.label ?? scan.name, column: column.name }],
+    change: undefined,
     complete: true,
   });
   const history = parent?.summary.open ? historyOf(parent.summary.columns) : undefined;
-  const unlisted = (): ColumnFacts => {
-    const facts = unknownColumn(inference.fresh());
+  const unlisted = (lineage: Lineage): ColumnFacts => {
+    const facts = unknownColumn(inference.fresh(), lineage);
     return history ? { ...facts, traits: { history: { ...history, role: 'attribute' } } } : facts;
   };
-  const name = (factsAt: (index: number) => ColumnFacts | undefined) =>
-    new Map(
-      scan.columns.map((column, index): [Column, ColumnFacts] => {
-        const { value, nullability, repetitions, traits, set, type, domain, references } =
-          factsAt(index) ?? unlisted();
-        return [
-          column,
-          {
-            value,
-            nullability,
-            lineage: lineageOf(column),
-            repetitions,
-            traits,
-            set,
-            type,
-            domain,
-            references,
-          },
-        ];
-      }),
-    );
+  const name = (factsAt: FactsAt) => {
+    const columns = new Map<Column, ColumnFacts>();
+    scan.columns.forEach((column, index) => {
+      const lineage = lineageOf(column);
+      columns.set(column, factsAt(index, lineage) ?? unlisted(lineage));
+    });
+    return columns;
+  };
   return parent
     ? instantiate(parent.summary, inference, name)
     : newRelation(
@@ -70,15 +59,16 @@ export function factsOfCteRead(
   shared: Summary | undefined,
   inference: Inference,
 ): RelationFacts {
-  const copy = (factsOf: (source: Column) => ColumnFacts | undefined) =>
-    new Map(
-      read.items.map(({ column, source }) => [
-        column,
-        factsOf(source) ?? unknownColumn(inference.fresh()),
-      ]),
-    );
-  if (!shared) return { ...body, columns: copy((source) => body.columns.get(source)) };
-  const positions = new Map([...body.columns.keys()].map((column, index) => [column, index]));
+  const copy = (factsOf: (source: Column) => ColumnFacts | undefined) => {
+    const columns = new Map<Column, ColumnFacts>();
+    for (const { column, source } of read.items)
+      columns.set(column, factsOf(source) ?? unknownColumn(inference.fresh()));
+    return columns;
+  };
+  if (!shared)
+    return revisedRelation(body, { columns: copy((source) => body.columns.get(source)) });
+  const positions = new Map<Column, number>();
+  for (const column of body.columns.keys()) positions.set(column, positions.size);
   return instantiate(shared, inference, (factsAt) =>
     copy((source) => factsAt(positions.get(source) ?? -1)),
   );
@@ -93,7 +83,7 @@ export function factsOfProject(project: Project, inference: Inference): Relation
   const columns = new Map<Column, ColumnFacts>();
   for (const { column, expression } of project.items)
     columns.set(column, scope.define(column, expression));
-  return { ...scope.facts, columns };
+  return revisedRelation(scope.facts, { columns });
 }
 
 export function factsOfExpand(expand: Expand, inference: Inference): RelationFacts {
@@ -110,7 +100,7 @@ export function factsOfExpand(expand: Expand, inference: Inference): RelationFac
   const series = ['generate_series', 'range'].includes(expand.name) && expand.items.length === 1;
   const columns = new Map<Column, ColumnFacts>();
   const dependencies = expand.items.flatMap(({ column, role }) => {
-    const facts = { ...unknownColumn(inference.fresh()), lineage };
+    const facts = unknownColumn(inference.fresh(), lineage);
     const counts = series || role === 'position';
     columns.set(column, counts ? { ...facts, nullability: NEVER_NULL } : facts);
     return counts

@@ -1,5 +1,6 @@
 import type { Column } from '../../plan/expression';
 import type { Expression, SetOperation, Unpivot, Values } from '../../plan/plan';
+import { revised } from '../copies';
 import { commonType } from '../data-types';
 import { dependency, determines, leadingTo, prove } from '../dependencies';
 import { commonDomain, domainOfColumn } from '../domains';
@@ -211,6 +212,8 @@ export function alternatives(
     traits: commonTraits(speaking.map((part) => part.traits)),
     set: unionOfSets(parts.map((part) => part.set)),
     type: commonType(speaking.map((part) => part.type)),
+    domain: undefined,
+    references: undefined,
   };
 }
 
@@ -226,15 +229,14 @@ function stack(
   { inference, site, by }: { inference: Inference; site: Site; by: string },
 ): RelationFacts {
   const row = inference.fresh();
-  const stacked = stacks.map((each) => ({ ...each, value: inference.fresh() }));
+  const stacked = stacks.map(({ column, parts }) => ({ column, parts, value: inference.fresh() }));
   const typed = stackedDomains(arms, stacked, { row, fresh: () => inference.fresh() });
   const columns = new Map(
     stacked.map(({ column, parts, value }, index): [Column, ColumnFacts] => [
       column,
-      {
-        ...tagged(alternatives(parts, value, by, site), by === 'UNION' && parts.every(isTag)),
+      revised(tagged(alternatives(parts, value, by, site), by === 'UNION' && parts.every(isTag)), {
         domain: typed.domains[index],
-      },
+      }),
     ]),
   );
   const valuesOf = (key: readonly Stack[]) =>
@@ -252,7 +254,7 @@ function stack(
     );
     for (const lax of [false, true]) {
       const argumentsFor = (key: readonly Stack[], arm: RelationFacts, index: number) => {
-        const parts = key.flatMap((each) => each.parts[index] ?? []);
+        const parts = key.map((each) => each.parts[index]).filter((part) => part !== undefined);
         return [
           arm.dependencies,
           parts.map((part) => part.value),
@@ -267,7 +269,7 @@ function stack(
           lax,
         ) && arms.every((arm, index) => determines(...argumentsFor(key, arm, index)));
       const pick = (members: readonly number[]) =>
-        members.flatMap((index) => candidates[index] ?? []);
+        members.map((index) => candidates[index]).filter((each) => each !== undefined);
       const keys = minimalSets(candidates.length, (members) =>
         isKey(pick(members)) ? members : undefined,
       );

@@ -1,5 +1,6 @@
 import type { Expression, Window, WindowCall } from '../../plan/plan';
 import { columnsIn } from '../../plan/walk';
+import { copyOfColumns, revisedRelation } from '../copies';
 import { dependency } from '../dependencies';
 import { derived, listed } from '../evidence';
 import type { ColumnFacts, Dependency, Inference, RelationFacts, Value } from '../facts';
@@ -11,7 +12,7 @@ import { spellingOfCall } from '../signature';
 export function factsOfWindow(window: Window, inference: Inference): RelationFacts {
   const input = inference.factsOf(window.input);
   const scope = new RowScope(inference, input, inference.siteOf(window));
-  const columns = new Map(input.columns);
+  const columns = copyOfColumns(input.columns);
   const offsets = new Map<string, ColumnFacts>();
   for (const call of window.calls) {
     // Equal calls share a value, so that a test of `lead(x)` says something of the next.
@@ -31,7 +32,7 @@ export function factsOfWindow(window: Window, inference: Inference): RelationFac
       ...dependenciesOf(call, facts.value, scope),
     );
   }
-  return { ...scope.facts, columns };
+  return revisedRelation(scope.facts, { columns });
 }
 
 function dependenciesOf(call: WindowCall, value: Value, scope: RowScope): Dependency[] {

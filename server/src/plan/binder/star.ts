@@ -72,12 +72,14 @@ export function bindStar(star: syntax.Star, scope: Scope): Spread {
   const open = certain ? sources.filter(({ listing }) => listing.open) : sources;
   const unchanged = star.except.length + star.replace.length + star.rename.length === 0;
   return {
-    items: () => [
-      ...entries.flatMap((entry) =>
-        'listing' in entry ? entry.listing.columns.flatMap(ofColumn) : ofShared(entry),
-      ),
-      ...extra,
-    ],
+    items() {
+      const items: Selected[] = [];
+      for (const entry of entries) {
+        if (!('listing' in entry)) items.push(...ofShared(entry));
+        else for (const column of entry.listing.columns) items.push(...ofColumn(column));
+      }
+      return items.concat(extra);
+    },
     openings: open.map(({ relation, listing, unlikely }) => ({
       span,
       relation,

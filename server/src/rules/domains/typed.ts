@@ -1,3 +1,4 @@
+import { attached } from '../../facts/attached';
 import { domainText } from '../../facts/domains';
 import { quoted } from '../../facts/evidence';
 import type { Domain, Scope } from '../../facts/facts';
@@ -32,12 +33,12 @@ models:
 };
 
 /** Most projects declare no types, and should pay nothing for these rules. */
-export function readsTypes(context: RuleContext): boolean {
-  return relationsOf(context, 'scan').some(
-    ({ node }) =>
-      node !== undefined && context.parent(node)?.summary.columns.some(({ domain }) => domain),
-  );
-}
+export const readsTypes = attached((context: RuleContext): boolean =>
+  relationsOf(context, 'scan').some(({ node }) => {
+    const summary = node === undefined ? undefined : context.parent(node)?.summary;
+    return summary?.columns.some(({ domain }) => domain);
+  }),
+);
 
 export function nameIn(expression: Expression, scope: Scope): string {
   const columns = columnsIn(expression);

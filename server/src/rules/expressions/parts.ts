@@ -1,3 +1,4 @@
+import { attached } from '../../facts/attached';
 import type { ColumnFacts, Scope } from '../../facts/facts';
 import type { Expression, Relation } from '../../plan/plan';
 import { expressionsOf, inputsOf, operandsOf } from '../../plan/walk';
@@ -11,14 +12,8 @@ export interface Part {
   readonly outer: Part | undefined;
 }
 
-const known = new WeakMap<readonly Relation[], readonly Part[]>();
-
 /** Every part of the model that has operands, once, outermost first. */
-export function partsIn({ relations }: RuleContext): readonly Part[] {
-  const parts = known.get(relations) ?? findParts(relations);
-  known.set(relations, parts);
-  return parts;
-}
+export const partsIn = attached(findParts);
 
 /** For asking about an operator's own expressions. */
 export function scopeOf(operator: Relation, { facts }: RuleContext): Scope {
@@ -41,7 +36,7 @@ export function isAlwaysNull(column: ColumnFacts | undefined): boolean {
   return column?.set?.members.length === 0;
 }
 
-function findParts(relations: readonly Relation[]): Part[] {
+function findParts({ relations }: RuleContext): readonly Part[] {
   const parts: Part[] = [];
   const seen = new Set<Expression>();
   for (const operator of relations) {

@@ -1,3 +1,4 @@
+import { attached } from '../../facts/attached';
 import { cardinalityOf, nameOf } from '../../facts/cardinality';
 import { proofOf } from '../../facts/declared';
 import { closure } from '../../facts/dependencies';
@@ -98,7 +99,7 @@ interface Harm {
 
 /** The most telling first. */
 function* harmsOf(join: Join, context: RuleContext): Generator<Harm> {
-  const { facts, output } = context;
+  const { facts } = context;
   const known = facts.join(join);
   if (known.left.count !== 'many' && known.right.count !== 'many') return;
   const site = facts.siteOf(join);
@@ -121,9 +122,7 @@ function* harmsOf(join: Join, context: RuleContext): Generator<Harm> {
     };
   }
 
-  const shown = output.columns.flatMap(({ repetitions }) =>
-    repetitions.filter((each) => sameSite(each.site, site)),
-  );
+  const shown = shownRepetitions(context).filter((each) => sameSite(each.site, site));
   for (const repetition of new Map(shown.map((each) => [each.lookedUp, each])).values()) {
     const match = matchOf(join, repetition, context);
     if (!match) continue;
@@ -146,6 +145,12 @@ function* harmsOf(join: Join, context: RuleContext): Generator<Harm> {
     }
   }
 }
+
+const shownRepetitions = attached(({ output }: RuleContext) => {
+  const shown: Repetition[] = [];
+  for (const { repetitions } of output.columns) shown.push(...repetitions);
+  return shown;
+});
 
 /** For a comma join, the WHERE says how the sides are linked. Nothing links a true cross join. */
 function matchOf(

@@ -1,3 +1,4 @@
+import { attached } from '../../facts/attached';
 import { closure, determines } from '../../facts/dependencies';
 import type { ColumnFacts, RelationFacts, Repetition, Value } from '../../facts/facts';
 import { assumingNonNull } from '../../facts/keys';
@@ -43,14 +44,9 @@ const LISTS = new Set([
 const PER_UNIT =
   /(?:^|_)(?:unit|price|cost|rate|weight|factor|coefficient|score|points|credits?|hours)(?:_|$)/i;
 
-const found = new WeakMap<RuleContext, readonly Overcount[]>();
-
-export function overcountsIn(context: RuleContext): readonly Overcount[] {
-  const overcounts =
-    found.get(context) ?? context.relations.flatMap((relation) => overcountsOf(relation, context));
-  found.set(context, overcounts);
-  return overcounts;
-}
+export const overcountsIn = attached((context: RuleContext): readonly Overcount[] =>
+  context.relations.flatMap((relation) => overcountsOf(relation, context)),
+);
 
 function overcountsOf(relation: Relation, { facts }: RuleContext): Overcount[] {
   if (relation.kind !== 'aggregate' && relation.kind !== 'window') return [];

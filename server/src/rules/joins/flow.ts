@@ -1,21 +1,20 @@
+import { attached } from '../../facts/attached';
 import { sourcesOf } from '../../plan/live';
 import type { Relation } from '../../plan/plan';
 import type { RuleContext } from '../rule';
 
-const readersByContext = new WeakMap<RuleContext, ReadonlyMap<Relation, readonly Relation[]>>();
-
 /** The operators that read a relation directly: as an input, a CTE or a subquery. */
 export function readersOf(relation: Relation, context: RuleContext): readonly Relation[] {
-  let readers = readersByContext.get(context);
-  if (!readers) {
-    const found = new Map<Relation, Relation[]>();
-    for (const reader of context.relations)
-      for (const source of sourcesOf(reader))
-        found.set(source, [...(found.get(source) ?? []), reader]);
-    readersByContext.set(context, (readers = found));
-  }
-  return readers.get(relation) ?? [];
+  return readersIn(context).get(relation) ?? [];
 }
+
+const readersIn = attached(({ relations }: RuleContext) => {
+  const readers = new Map<Relation, readonly Relation[]>();
+  for (const reader of relations)
+    for (const source of sourcesOf(reader))
+      readers.set(source, [...(readers.get(source) ?? []), reader]);
+  return readers;
+});
 
 /** Every operator that a relation's rows reach, nearest first. */
 export function downstreamOf(relation: Relation, context: RuleContext): Relation[] {

@@ -1,4 +1,7 @@
-import type { Scope } from '../../facts/facts';
+import { attached } from '../../facts/attached';
+import { revisedRelation } from '../../facts/copies';
+import { NONE, type Scope } from '../../facts/facts';
+import { once } from '../../facts/once';
 import type { Column } from '../../plan/expression';
 import type { Expression, Measure, Relation } from '../../plan/plan';
 import { expressionsOf, expressionsOfCall, inputsOf, operandsOf } from '../../plan/walk';
@@ -15,23 +18,22 @@ export interface Occurrence {
   readonly call: Measure | undefined;
 }
 
-const found = new WeakMap<RuleContext, readonly Occurrence[]>();
-
 /** Every operation of the model. What a lateral alias names comes once, where it is defined. */
-export function operationsIn(context: RuleContext): readonly Occurrence[] {
-  const known = found.get(context);
-  if (known) return known;
+export const operationsIn = attached((context: RuleContext): readonly Occurrence[] => {
   const all: Occurrence[] = [];
+  const visit = (occurrence: Occurrence): void => {
+    all.push(occurrence);
+    const { part, relation, into, call } = occurrence;
+    let ancestors: readonly Expression[] | undefined;
+    for (const operand of operandsOf(part)) {
+      if (isLeaf(operand)) continue;
+      ancestors ??= [...occurrence.ancestors, part];
+      visit({ part: operand, ancestors, relation, into, call });
+    }
+  };
   for (const relation of context.relations) {
-    const add = (root: Expression, into?: Column, call?: Measure): void => {
-      const visit = (part: Expression, ancestors: readonly Expression[]): void => {
-        if (isLeaf(part)) return;
-        all.push({ part, ancestors, relation, into, call });
-        const operands = operandsOf(part).filter((operand) => !isLeaf(operand));
-        const around = operands.length > 0 ? [...ancestors, part] : ancestors;
-        for (const operand of operands) visit(operand, around);
-      };
-      visit(root, []);
+    const add = (part: Expression, into?: Column, call?: Measure): void => {
+      if (!isLeaf(part)) visit({ part, ancestors: NONE, relation, into, call });
     };
     const items =
       relation.kind === 'project'
@@ -51,27 +53,21 @@ export function operationsIn(context: RuleContext): readonly Occurrence[] {
     if (['filter', 'join', 'sort'].includes(relation.kind))
       for (const each of expressionsOf(relation)) add(each);
   }
-  found.set(context, all);
   return all;
-}
-
-const scopes = new WeakMap<RuleContext, Map<Relation, Scope>>();
+});
 
 /** For asking about an operator's expressions. A join's see both sides before it pads them. */
 export function scopeOf(relation: Relation, context: RuleContext): Scope {
-  const { facts } = context;
-  const known = scopes.get(context) ?? new Map<Relation, Scope>();
-  scopes.set(context, known);
-  let scope = known.get(relation);
-  if (!scope) {
-    const [input = relation, other] = inputsOf(relation);
-    const first = facts.at(input);
-    const columns = other && new Map([...first.columns, ...facts.at(other).columns]);
-    scope = columns ? facts.over({ ...first, columns }) : facts.over(input);
-    known.set(relation, scope);
-  }
-  return scope;
+  return scopesIn(context)(relation);
 }
+
+const scopesIn = attached(({ facts }: RuleContext) =>
+  once((relation: Relation): Scope => {
+    if (relation.kind !== 'join') return facts.over(inputsOf(relation)[0] ?? relation);
+    const { columns } = facts.join(relation);
+    return facts.over(revisedRelation(facts.at(relation.left), { columns }));
+  }),
+);
 
 /** Whether it decides by itself, or with others by AND, which rows a filter or a join keeps. */
 export function isConjunct({ relation, ancestors }: Occurrence): boolean {
@@ -79,6 +75,8 @@ export function isConjunct({ relation, ancestors }: Occurrence): boolean {
   return restricts && ancestors.every(({ kind }) => kind === 'and');
 }
 
+const LEAVES = new Set(['column', 'literal', 'alias', 'hole', 'unresolved', 'word']);
+
 function isLeaf({ kind }: Expression): boolean {
-  return ['column', 'literal', 'alias', 'hole', 'unresolved', 'word'].includes(kind);
+  return LEAVES.has(kind);
 }
