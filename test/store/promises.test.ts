@@ -144,6 +144,12 @@ describe.each(['verdicts', 'judgments'] as const)('%s', (kind) => {
     }
   });
 
+  test('a file that cannot be read is reported', () => {
+    const { root, file } = withRecords('a');
+    fs.truncateSync(path.join(root, file), 2 ** 25);
+    expect(stored(root).faults).toMatchObject([{ message: expect.stringContaining('larger') }]);
+  });
+
   test('a long run goes on in a new file', () => {
     const { root, run } = withRecords('a'.repeat(2 ** 20));
     run.write('b');

@@ -4,9 +4,11 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { isLogFile } from '../../server/src/store/appender';
+import { readLog, type LogFile } from '../../server/src/store/log';
 import {
   createVerdictWriter,
-  readVerdicts,
+  recordSchema,
+  settleVerdicts,
   verdictsFolder,
   type NewVerdict,
 } from '../../server/src/store/verdicts';
@@ -24,6 +26,8 @@ const line = (id: string, day: number, fields: object = {}) =>
     ...fields,
   });
 const undo = (undoes: string) => line(`undo-${undoes}`, 9, { type: 'undo', undoes });
+const readVerdicts = (files: readonly LogFile[]) =>
+  settleVerdicts(files.map((file) => readLog(file, recordSchema)));
 const read = (...lines: string[]) => readVerdicts([{ file: 'a.jsonl', text: lines.join('\n') }]);
 const winner = (...lines: string[]) => read(...lines).inForce.get('f')?.id;
 
@@ -142,8 +146,10 @@ describe('the writer', () => {
   test('keeps any note, a change of mind and its undo in one file', () => {
     const writer = createVerdictWriter(root);
     const note = 'a\r\n=======\n\u2028"🧾"';
-    const file = writer.record(on('f', { note }), undefined);
-    expect(writer.record(on('f', { verdict: 'disagree' }), current())).toBe(file);
+    const file = writer.record([on('f', { note })]);
+    expect(writer.record([{ ...on('f', { verdict: 'disagree' }), replaces: current().id }])).toBe(
+      file,
+    );
     expect(current().verdict).toBe('disagree');
     writer.undo(current(), 'human');
     expect(current()).toMatchObject({ verdict: 'agree', note });
@@ -151,20 +157,20 @@ describe('the writer', () => {
 
   test("does not let an agent undo a person's verdict", () => {
     const writer = createVerdictWriter(root);
-    writer.record(on('f'), undefined);
+    writer.record([on('f')]);
     expect(() => writer.undo(current(), 'agent')).toThrow('cannot be undone');
   });
 
   test('never appends to a torn line', () => {
     const writer = createVerdictWriter(root);
-    fs.appendFileSync(writer.record(on('a'), undefined), '{"v":1,"ty');
-    writer.record(on('b'), undefined);
+    fs.appendFileSync(writer.record([on('a')]), '{"v":1,"ty');
+    writer.record([on('b')]);
     expect([...load().inForce.keys()].sort()).toEqual(['a', 'b']);
   });
 
   test('says where it cannot write', () => {
     fs.writeFileSync(path.join(root, '.grainline'), '');
-    expect(() => createVerdictWriter(root).record(on('f'), undefined)).toThrow(
+    expect(() => createVerdictWriter(root).record([on('f')])).toThrow(
       `Cannot write to ${verdictsFolder(root)}`,
     );
   });

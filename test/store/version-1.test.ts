@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { judgmentSchema } from '../../server/src/store/judgments';
 import { readLog } from '../../server/src/store/log';
-import { readVerdicts } from '../../server/src/store/verdicts';
+import { recordSchema, settleVerdicts } from '../../server/src/store/verdicts';
 
 function filesOf(kind: string) {
   const folder = `test/store/version-1/${kind}`;
@@ -21,7 +21,9 @@ const recordsIn = ({ text }: { text: string }) =>
 test('version 1 verdicts open with every field, and mean what they meant', () => {
   const files = filesOf('verdicts');
   const written = new Map(files.flatMap(recordsIn).map((record) => [record.id, record]));
-  const { inForce, standing, faults } = readVerdicts(files);
+  const { inForce, standing, faults } = settleVerdicts(
+    files.map((file) => readLog(file, recordSchema)),
+  );
   expect(faults).toEqual([]);
   const ids = ['a000000000000002', 'a000000000000001', 'b000000000000002', 'b000000000000001'];
   expect(standing).toEqual(ids.map((id) => written.get(id)));

@@ -26,27 +26,27 @@ export function isLogFile(name: string): boolean {
 }
 
 /**
- * Makes a function that appends a record to a file of its own in `folder`, and returns that
- * file's path once the record is on disk. Nothing is created before the first record.
+ * Makes a function that appends records, in one write, to a file of its own in `folder`, and
+ * returns that file's path once they are on disk. Nothing is created before the first record.
  */
-export function createAppender(folder: string): (record: object) => string {
+export function createAppender(folder: string): (records: readonly object[]) => string {
   let last: { readonly file: string; readonly size: number } | undefined;
-  return (record) => {
+  return (records) => {
     // A file that is not as we left it was changed by a checkout or a failed write. Appending
     // would make two branches disagree on it, or join this record to a torn line.
     const current =
       last && last.size < MAX_FILE_BYTES && sizeOf(last.file) === last.size ? last : undefined;
     const file = current?.file ?? `${folder}/${newFileName()}`;
-    const line = Buffer.from(`${JSON.stringify(record)}\n`);
+    const bytes = Buffer.from(records.map((each) => `${JSON.stringify(each)}\n`).join(''));
     try {
       if (!current) prepare(folder);
-      fs.writeFileSync(file, line, { flag: current ? 'a' : 'ax', flush: true });
+      fs.writeFileSync(file, bytes, { flag: current ? 'a' : 'ax', flush: true });
       if (!current) flushFolder(folder);
     } catch (cause) {
       const reason = cause instanceof Error ? cause.message : String(cause);
       throw new StoreError(`Cannot write to ${folder}: ${reason}`, { cause });
     }
-    last = { file, size: (current?.size ?? 0) + line.length };
+    last = { file, size: (current?.size ?? 0) + bytes.length };
     return file;
   };
 }

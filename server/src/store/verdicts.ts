@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { createAppender, newId, STORE_FOLDER } from './appender';
-import { FORMAT_VERSION, readLog, type Log, type LogFault, type LogFile } from './log';
+import { FORMAT_VERSION, type Log, type LogFault } from './log';
 
 export interface Verdicts {
   /** By subject. A verdict has lapsed if its `evidence` is not the finding's present hash. */
@@ -11,15 +11,6 @@ export interface Verdicts {
 }
 
 /** The result does not depend on the order of files or lines, nor on a line being repeated. */
-export function readVerdicts(files: readonly LogFile[]): Verdicts {
-  return settleVerdicts(files.map(readVerdictLog));
-}
-
-export function readVerdictLog(file: LogFile): Log<StoredRecord> {
-  return readLog(file, recordSchema);
-}
-
-/** The same, for a caller that keeps each file's records. */
 export function settleVerdicts(logs: readonly Log<StoredRecord>[]): Verdicts {
   const records = logs.flatMap((log) => log.records);
   const undone = new Set(
@@ -42,44 +33,31 @@ export function settleVerdicts(logs: readonly Log<StoredRecord>[]): Verdicts {
   return { inForce, standing: ranked, faults: logs.flatMap((log) => log.faults) };
 }
 
-/** Pass `readVerdicts` the files in this folder for which `isLogFile` holds. */
 export function verdictsFolder(root: string): string {
   return `${root}/${STORE_FOLDER}/verdicts`;
 }
 
 export type NewVerdict = Omit<VerdictRecord, 'v' | 'type' | 'id' | 'at' | 'replaces'>;
 
-/** Each method returns the file that it wrote, once the record is on disk. */
+/** Each method returns the file that it wrote, once the records are on disk. */
 export interface VerdictWriter {
-  /** `previous` is the verdict now in force on the same subject, lapsed or not, if any. */
-  record(verdict: NewVerdict, previous: VerdictRecord | undefined): string;
+  /** Give each verdict the `id` that it `replaces`: its author's last on the subject, if any. */
+  record(verdicts: readonly (NewVerdict & Pick<VerdictRecord, 'replaces'>)[]): string;
   undo(verdict: VerdictRecord, by: Author): string;
 }
 
 /** Make one for each project and run. It creates nothing until the first record. */
 export function createVerdictWriter(root: string): VerdictWriter {
   const append = createAppender(verdictsFolder(root));
-  const write = (fields: object): string =>
-    append(
-      recordSchema.parse({
-        v: FORMAT_VERSION,
-        id: newId(),
-        at: new Date().toISOString(),
-        ...fields,
-      }),
-    );
+  const stamped = (fields: object) =>
+    recordSchema.parse({ v: FORMAT_VERSION, id: newId(), at: new Date().toISOString(), ...fields });
   return {
-    record: (verdict, previous) =>
-      write({
-        ...verdict,
-        type: 'verdict',
-        replaces: previous?.by === verdict.by ? previous.id : undefined,
-      }),
+    record: (verdicts) => append(verdicts.map((each) => stamped({ ...each, type: 'verdict' }))),
     undo(verdict, by) {
       if (AUTHORITY[by] < AUTHORITY[verdict.by]) {
         throw new Error(`A verdict by "${verdict.by}" cannot be undone by "${by}".`);
       }
-      return write({ type: 'undo', by, undoes: verdict.id });
+      return append([stamped({ type: 'undo', by, undoes: verdict.id })]);
     },
   };
 }
@@ -121,7 +99,7 @@ const verdictSchema = z.object({
 export type VerdictRecord = Readonly<z.infer<typeof verdictSchema>>;
 
 type StoredRecord = z.infer<typeof recordSchema>;
-const recordSchema = z.discriminatedUnion('type', [
+export const recordSchema = z.discriminatedUnion('type', [
   verdictSchema,
   z.object({ ...head('undo'), undoes: name }),
 ]);

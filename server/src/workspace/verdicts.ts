@@ -1,8 +1,7 @@
 import type { Fault } from '../project/node';
-import { isLogFile } from '../store/appender';
 import {
   createVerdictWriter,
-  readVerdictLog,
+  recordSchema,
   settleVerdicts,
   verdictsFolder,
   type Author,
@@ -10,8 +9,8 @@ import {
   type VerdictRecord,
   type VerdictWriter,
 } from '../store/verdicts';
-import { Lines } from '../text/lines';
 import type { FileHost } from './disk-host';
+import { logsIn, placedFaults } from './stored-log';
 
 /** A project's stored verdicts, as an input of its findings. */
 export class Verdicts {
@@ -23,17 +22,9 @@ export class Verdicts {
     root: string,
     private readonly host: FileHost,
   ) {
-    const folder = verdictsFolder(root);
     this.writer = createVerdictWriter(root);
-    const log = host.memo((file: string) => readVerdictLog({ file, ...host.saved(file) }));
-    this.stored = host.memo(() =>
-      settleVerdicts(
-        host
-          .list(folder)
-          .filter(({ name, kind }) => kind === 'file' && isLogFile(name))
-          .map(({ name }) => log(`${folder}/${name}`)),
-      ),
-    );
+    const logs = logsIn(verdictsFolder(root), recordSchema, host);
+    this.stored = host.memo(() => settleVerdicts(logs()));
     this.inForce = host.memo((id: string) => this.stored(undefined).inForce.get(id), {
       equal: (a, b) => a?.id === b?.id,
     });
@@ -57,19 +48,16 @@ export class Verdicts {
   }
 
   faults(): Fault[] {
-    return this.stored(undefined).faults.map(({ file, line, message }) => ({
-      file,
-      span: new Lines(this.host.saved(file)?.text ?? '').span(line - 1),
-      message,
-    }));
+    return placedFaults(this.stored(undefined).faults, this.host);
   }
 
   record(verdict: NewVerdict): void {
     this.recordAll([verdict]);
   }
 
-  /** At most one for each subject. The store is read again only after the last. */
+  /** At most one for each subject. */
   recordAll(verdicts: readonly NewVerdict[]): void {
+    if (verdicts.length === 0) return;
     // What a label or an agent replaces may lie under a person's verdict.
     const key = ({ subject, by }: NewVerdict) => `${by} ${subject}`;
     const latest = new Map(
@@ -77,12 +65,8 @@ export class Verdicts {
         .toReversed()
         .map((each) => [key(each), each]),
     );
-    const files = new Set<string>();
-    try {
-      for (const each of verdicts) files.add(this.writer.record(each, latest.get(key(each))));
-    } finally {
-      for (const file of files) this.host.fileChanged(file);
-    }
+    const records = verdicts.map((each) => ({ ...each, replaces: latest.get(key(each))?.id }));
+    this.host.fileChanged(this.writer.record(records));
   }
 
   /** A person withdraws the verdict in force on a subject. */
