@@ -190,11 +190,11 @@ test('the cap counts calls in flight, at what calls really cost', async () => {
 test.each([null, { input_tokens: null }])(
   'with usage %j, a call costs its estimate',
   async (usage) => {
-    const { request, run } = await judging(4, { usage });
+    const { request, run } = await judging(10, { usage });
     const { estimatedUsd } = await preview(request());
     const outcome = await run({ maxSpendUsd: estimatedUsd * 0.6 });
-    expect(outcome).toMatchObject({ calls: 2, stoppedBy: 'cap' });
-    expect(outcome.spentUsd).toBeCloseTo(estimatedUsd / 2, 12);
+    expect(outcome).toMatchObject({ calls: 3, stoppedBy: 'cap' });
+    expect(outcome.spentUsd).toBeCloseTo(estimatedUsd * 0.3, 12);
   },
 );
 

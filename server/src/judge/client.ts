@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Budget } from './budget';
-import { tokensOf, type Body, type Reply } from './protocol';
+import type { Body, Reply } from './protocol';
 import type { Setup } from './setup';
 import { connect, type Transport } from './transport';
 
@@ -78,7 +78,7 @@ export class Client {
 
   private async attempt(body: Body) {
     if (this.stoppedBy) return undefined;
-    const settle = await this.budget.reserve(tokensOf(body));
+    const settle = await this.budget.reserve(body);
     if (!settle) {
       this.stoppedBy ??= 'cap';
       return undefined;

@@ -36,7 +36,11 @@ export function wireQuestion({ type, options }: Shape, instructions: string): Wi
 }
 
 export function tokensOf(value: unknown): number {
-  return Math.ceil(Buffer.byteLength(JSON.stringify(value)) / BYTES_PER_TOKEN);
+  return Math.ceil(bytesOf(value) / BYTES_PER_TOKEN);
+}
+
+export function bytesOf(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value));
 }
 
 const amount = z.number().nonnegative().optional().catch(undefined);
