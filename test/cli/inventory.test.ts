@@ -114,6 +114,7 @@ test("--write and --html leave alone the user's files, and what dbt reads", asyn
     refused(grainline(root, 'inventory --write more/new/contracts.yml'), 'outside the model paths'),
     refused(grainline(root, 'inventory --write link/contracts.yml'), 'outside the model paths'),
     refused(grainline(root, 'inventory --write packages.yml'), 'read as configuration'),
+    refused(grainline(root, 'inventory --write claims.yml'), 'read as configuration'),
     refused(grainline(root, 'inventory --html shpo'), 'ends in .html'),
   ]);
   expect([read(root, 'notes.yml'), read(root, 'index.html')]).toEqual([

@@ -14,7 +14,7 @@ import { Publication } from '../workspace/contract-checks/publication';
 import { gapOfFault, type Coverage } from '../workspace/coverage';
 import { Findings, type Finding } from '../workspace/findings';
 import { relativePath, reportPlace } from '../workspace/inventory';
-import { judgedIn } from '../workspace/judged/judged';
+import { withoutOldJudged } from '../workspace/judged/old-findings';
 import { newFindings } from '../workspace/new-findings';
 import { checkWholeProject } from '../workspace/project-checks';
 import { requireCoverage, type Opened } from './open';
@@ -40,12 +40,13 @@ export function checkProject(opened: Opened, baseline?: Baseline): Checked {
     ({ place: a }, { place: b }) =>
       a.file === b.file ? a.start - b.start : a.file < b.file ? -1 : 1,
   );
-  const shown = baseline ? newFindings(all, analysis, baseline.analysis) : all;
+  const shown = baseline
+    ? withoutOldJudged(newFindings(all, analysis, baseline.analysis), analysis, baseline.analysis)
+    : all;
   const findings = shown.filter(isLive);
   const faults = [
     ...analysis.project.faults(),
-    ...source.verdicts.faults(),
-    ...judgedIn(analysis).faults(),
+    ...source.storedFaults(),
     ...Publication.of(analysis).dataContracts().faults,
   ];
   return {

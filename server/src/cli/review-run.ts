@@ -4,7 +4,6 @@ import { RULE_TEXTS } from '../rules/catalogue';
 import { StoreError } from '../store/appender';
 import { Findings } from '../workspace/findings';
 import { FAMILIES } from '../workspace/judged/families';
-import { judgedIn } from '../workspace/judged/judged';
 import { ReviewQueue } from '../workspace/review/queue';
 import { Refusal } from './exit';
 import { faultText, openFromFlags, type Opened, type ProjectFlags } from './open';
@@ -65,12 +64,11 @@ function load(opened: Opened, { select }: ReviewFlags) {
   const { findings, suppressed, coverage } = checkProject(opened);
   const source = new Findings(analysis);
   const scope = select === undefined ? undefined : nodes;
-  const faults = [...source.verdicts.faults(), ...judgedIn(analysis).faults()];
   const unread = `${counted(coverage.unread, 'model')} could not be read; grainline check says why.`;
   return {
     queue: new ReviewQueue(source, [...findings, ...suppressed], scope),
     warnings: [
-      ...faults.map((it) => faultText(analysis, it)),
+      ...source.storedFaults().map((it) => faultText(analysis, it)),
       ...(coverage.unread ? [unread] : []),
     ],
   };

@@ -1,5 +1,5 @@
 import type { Site } from '../facts/evidence';
-import type { Node, NodeId } from '../project/node';
+import type { Fault, Node, NodeId } from '../project/node';
 import { settingsNames } from '../project/node-settings';
 import { needsPublication, RULES } from '../rules/catalogue';
 import { migrationBreaksReader } from '../rules/contracts/migration-breaks-reader';
@@ -11,6 +11,7 @@ import type { Place } from '../text/span';
 import type { Analysis } from './analysis';
 import { nodeFaults, wholeProjectFaults } from './contract-checks/faults';
 import { actingOn, type Acting } from './judged/acting';
+import { claimsFaults } from './judged/claims/save';
 import { judgedMark } from './judged/facts';
 import { gateOf } from './judged/gate';
 import { judgedIn } from './judged/judged';
@@ -108,6 +109,12 @@ export class Findings {
     });
   }
 
+  /** What is wrong in the files that Grainline keeps: verdicts, judgments and `claims.yml`. */
+  storedFaults(): Fault[] {
+    const { analysis, verdicts } = this;
+    return [...verdicts.faults(), ...judgedIn(analysis).faults(), ...claimsFaults(analysis)];
+  }
+
   /** The present findings among which an earlier one would be, if it still stands. */
   about({ id, node, rule }: Finding): readonly Finding[] {
     if (rule === migrationBreaksReader.name) {
@@ -155,7 +162,7 @@ export class Findings {
 
   private judgedOn(node: Node): Finding[] {
     const { analysis } = this;
-    return judgedRaises(node, analysis).flatMap((raised): Finding[] => {
+    return judgedRaises(node, judgedIn(analysis)).flatMap((raised): Finding[] => {
       const { rule, about, fixes, probability, judgment } = raised;
       const { family, subject: id, stateHash: evidence } = judgment.question;
       const setting = this.settingFor(rule, node) ?? {};

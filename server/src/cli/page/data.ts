@@ -1,10 +1,17 @@
 import type { Provenance } from '../../../../shared/src/protocol';
-import type { InventoryColumn, InventoryModel, Reach } from '../../../../shared/src/report';
+import type {
+  InventoryColumn,
+  InventoryJudgedFact,
+  InventoryModel,
+  Reach,
+} from '../../../../shared/src/report';
 import { grainText } from '../../contracts/changes';
+import { quoted } from '../../facts/evidence';
+import { judgedMark } from '../../workspace/judged/facts';
 import { differingSqlKeys, shownProvenance, stepsText, usesOf } from '../fact-text';
 
 /** The page holds one record a line, so that it diffs. Each belongs to the last model before it. */
-export type PageRecord = ModelRecord | KeyRecord | ColumnRecord | EdgeRecord;
+export type PageRecord = ModelRecord | KeyRecord | ColumnRecord | EdgeRecord | JudgedRecord;
 
 export interface ModelRecord {
   readonly model: string;
@@ -48,6 +55,14 @@ export interface EdgeRecord {
   readonly uses: readonly (readonly [use: string, columns: readonly string[]])[];
 }
 
+export interface JudgedRecord {
+  readonly judged: InventoryJudgedFact['kind'];
+  /** The grain's columns, or the column, condition or parent, between backticks. */
+  readonly about: string;
+  /** With its probability. */
+  readonly answer: string;
+}
+
 export function recordsOf(model: InventoryModel): PageRecord[] {
   return [
     {
@@ -69,6 +84,7 @@ export function recordsOf(model: InventoryModel): PageRecord[] {
     })),
     ...model.columns.map(columnRecord),
     ...model.edges.map((edge) => ({ parent: edge.relation, uses: usesOf(edge) })),
+    ...(model.judged ?? []).map(judgedRecord),
   ];
 }
 
@@ -85,6 +101,12 @@ function columnRecord(column: InventoryColumn): ColumnRecord {
     inherited: column.descriptionFrom?.relation,
     reach: ifAny(column.reach),
   };
+}
+
+function judgedRecord({ kind, about, answer, probability }: InventoryJudgedFact): JudgedRecord {
+  const text = kind === 'grain' ? 'one row for each' : answer.replaceAll('_', ' ');
+  const answered = `${text} (${judgedMark(probability)})`;
+  return { judged: kind, about: about.map(quoted).join(', '), answer: answered };
 }
 
 function ifAny(reach: Reach): Reach | undefined {

@@ -2,6 +2,7 @@ import type {
   ColumnPair,
   ColumnRecord,
   EdgeRecord,
+  JudgedRecord,
   KeyRecord,
   ModelRecord,
   PageRecord,
@@ -11,6 +12,7 @@ export interface Model extends ModelRecord {
   readonly keys: KeyRecord[];
   readonly columns: ColumnRecord[];
   readonly edges: EdgeRecord[];
+  readonly judged: JudgedRecord[];
 }
 
 export interface Catalogue {
@@ -47,11 +49,12 @@ export function catalogueOf(text: string): Catalogue {
   for (const line of text.trim().split('\n')) {
     const record = JSON.parse(line) as PageRecord;
     if ('model' in record) {
-      model = { ...record, keys: [], columns: [], edges: [] };
+      model = { ...record, keys: [], columns: [], edges: [], judged: [] };
       models.set(record.model, model);
       for (const parent of record.parents) append(children, parent, record.model);
     } else if ('grain' in record) model?.keys.push(record);
     else if ('parent' in record) model?.edges.push(record);
+    else if ('judged' in record) model?.judged.push(record);
     else if (model) {
       const name = [model.model, record.column] as const;
       model.columns.push(record);

@@ -14,6 +14,13 @@ export function modelView(kit: Kit, model: Model): ModelView {
   const { h, link, hrefOf, badge, prose, table, counted, catalogue, around } = kit;
   const MAX_KEYS = 3;
   const MAX_SOURCES = 4;
+  const JUDGED_KINDS = {
+    grain: 'Grain',
+    role: 'Role',
+    null_meaning: 'NULL means',
+    predicate_intent: 'Filter',
+    edge_grain: 'Rows of a parent',
+  };
 
   function grainCard(): HTMLElement {
     const { keys, sqlGrain } = model;
@@ -126,6 +133,9 @@ export function modelView(kit: Kit, model: Model): ModelView {
       ),
     );
   });
+  const judgedRows = model.judged.map(({ judged, about, answer }) =>
+    h('tr', h('td', JUDGED_KINDS[judged]), h('td', prose(about)), h('td', answer)),
+  );
   const { status, reason, description, passesOn } = model;
   const others = passesOn?.length ? ` of ${passesOn.join(', ')}` : '';
   const content = [
@@ -155,6 +165,8 @@ export function modelView(kit: Kit, model: Model): ModelView {
     passesOn && h('p', h('small', `It may have other columns${others}.`)),
     edgeRows.length > 0 && h('h2', 'Parents'),
     edgeRows.length > 0 && table(['Parent', 'What is done with its columns'], edgeRows),
+    judgedRows.length > 0 && h('h2', 'Judged', h('small', 'Likely, and not proved')),
+    judgedRows.length > 0 && table(['Fact', 'About', 'Answer'], judgedRows),
   ].filter((part) => part instanceof HTMLElement);
 
   let detail: HTMLElement | undefined;

@@ -1,7 +1,7 @@
 import { load } from 'js-yaml';
 import { splitBlocks } from '../../../jinja/blocks';
 import { isWorthSearching } from '../../../project/discover';
-import type { YamlPath } from '../../../project/node';
+import type { NodeId, YamlPath } from '../../../project/node';
 import type { Place } from '../../../text/span';
 import type { Analysis } from '../../analysis';
 import { perAnalysis } from './per-analysis';
@@ -64,6 +64,28 @@ export function placeOfDescription(
   }
   return undefined;
 }
+
+/**
+ * Whether text from a node's properties may be sent. In a manifest dbt has filled in `env_var()`,
+ * so there it must also stand in the node's YAML file or in a docs block.
+ */
+export function maySend(analysis: Analysis, id: NodeId, text: string): boolean {
+  if (analysis.options.manifest === undefined) return true;
+  const file = analysis.project.properties(id).at?.file;
+  const isIn = (written: string) => written.includes(oneLine(text));
+  return (
+    (file !== undefined && isIn(flatText(analysis, file))) || isIn(flatDocs(analysis, undefined))
+  );
+}
+
+const flatText = perAnalysis(({ host }, file: string) => oneLine(host.read(file)?.text ?? ''));
+
+const flatDocs = perAnalysis((analysis) =>
+  [...docsBlocks(analysis, undefined).values()]
+    .flat()
+    .map(({ text }) => oneLine(text))
+    .join('\n'),
+);
 
 const DOC_CALL = /\{\{-?\s*doc\s*\([^()]*?["']\u2060*([\w.-]+)["'][\s\u2060]*\)[^{}]*\}\}/g;
 

@@ -2,11 +2,10 @@ import { typeText } from '../../../facts/data-types';
 import { quoted } from '../../../facts/evidence';
 import type { DataMap } from '../../../project/node';
 import type { Analysis } from '../../analysis';
-import { descriptionOf } from '../../descriptions';
 import { columnOf, placeOfColumn, sourcesOf, type ColumnName } from '../../lineage';
 import { pairsOf } from '../claims/column-pairs';
 import type { Family } from '../family';
-import { firstSentence } from '../reading';
+import { gistOfColumn } from '../reading';
 
 /** Enough to show what kind they are. */
 const MAX_LISTED = 6;
@@ -46,7 +45,7 @@ export const sameConcept: Family = {
 
 function outline(analysis: Analysis, name: ColumnName): DataMap {
   const { type, set, lineage } = columnOf(analysis, name) ?? {};
-  const description = firstSentence(descriptionOf(analysis, name)?.text);
+  const description = gistOfColumn(analysis, name);
   const column = name.column.toLowerCase();
   const sources = [...new Set(sourcesOf(analysis, name).map((it) => it.column.toLowerCase()))];
   const from = sources.sort().slice(0, MAX_LISTED).join(', ');

@@ -2,11 +2,11 @@ import { listed, quoted } from '../../../facts/evidence';
 import type { Assertion, DataMap, Node } from '../../../project/node';
 import { tokenize } from '../../../sql/tokenize';
 import type { Analysis } from '../../analysis';
-import { descriptionOf } from '../../descriptions';
 import { readersOf } from '../../lineage';
+import { maySend } from '../claims/descriptions';
 import type { Family } from '../family';
 import { clipped } from '../plain-sql';
-import { firstSentence } from '../reading';
+import { gistOfColumn } from '../reading';
 
 /** A few names show what kind of thing is hit. */
 const MAX_NAMES = 4;
@@ -29,6 +29,7 @@ export const severityFit: Family = {
     const tests = node.own ? analysis.project.properties(node.id).assertions : [];
     const asked = new Set<string>();
     for (const test of tests.filter(({ by }) => by === 'test')) {
+      if (test.where && !maySend(analysis, node.id, test.where)) continue;
       const { columns, failure } = readingOfTest(test, analysis);
       const where = test.where && withoutComments(test.where, analysis);
       const about = [test.name, ...columns, ...(where ? [where] : [])];
@@ -84,7 +85,7 @@ function readingOfTest(test: Assertion, { project }: Analysis) {
 /** Names and no counts, as a judging model cannot weigh numbers. */
 function reachOf(analysis: Analysis, node: Node, column: string): DataMap {
   const start = { node: node.id, relation: node.label, column };
-  const description = firstSentence(descriptionOf(analysis, start)?.text);
+  const description = gistOfColumn(analysis, start);
   const { aggregates, shapesRows } = usesOf(analysis, start);
   const labels = (ids: Set<string>) => few([...ids].map((id) => analysis.project.node(id)?.label));
   return {
