@@ -51,7 +51,7 @@ export async function chooseFamilies(
       .map(({ name, summary, questions, provisional }) => ({
         label: name,
         description: provisional
-          ? `${counted(questions, 'question')} so far`
+          ? `${counted(questions, 'question')}; more may follow from other answers`
           : questions > 0
             ? counted(questions, 'question')
             : 'nothing new to ask',

@@ -132,15 +132,29 @@ export class Judging implements vscode.Disposable {
   }
 }
 
+/** A notification stays for most of a second, so quicker work gets none. */
+const UNNOTICED_MS = 600;
+
 /** A large project takes seconds. What a cancelled request gives is incomplete, and is dropped. */
 async function preparing<Result>(
   work: (token: vscode.CancellationToken) => Promise<Result>,
 ): Promise<Result> {
+  const source = new vscode.CancellationTokenSource();
+  const working = work(source.token);
   const location = vscode.ProgressLocation.Notification;
   const options = { location, title: 'Preparing questions. Nothing is sent.', cancellable: true };
-  return vscode.window.withProgress(options, async (_, token) => {
-    const result = await work(token);
-    if (token.isCancellationRequested) throw new vscode.CancellationError();
+  const timer = setTimeout(() => {
+    void vscode.window.withProgress(options, (_, token) => {
+      token.onCancellationRequested(() => source.cancel());
+      return Promise.allSettled([working]);
+    });
+  }, UNNOTICED_MS);
+  try {
+    const result = await working;
+    if (source.token.isCancellationRequested) throw new vscode.CancellationError();
     return result;
-  });
+  } finally {
+    clearTimeout(timer);
+    source.dispose();
+  }
 }

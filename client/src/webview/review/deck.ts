@@ -147,6 +147,7 @@ export class Deck {
     const step = { item: hand.item, did: hand.item.ruling };
     const all = step.did === 'disagree';
     this.write({ ...hand.item, ruling: undefined }, { verdict: step.did, undo: true, all });
+    this.notes.delete(hand.item.id);
     // Undo would otherwise try to withdraw it a second time.
     this.steps = this.steps.filter(({ item }) => item.id !== hand.item.id);
     this.outcome = { kind: 'withdrew', step };
