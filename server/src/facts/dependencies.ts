@@ -1,7 +1,6 @@
 import { Derivation } from './derivation';
 import { both, EVIDENT, isStronger, ORIGINS, type Origin, type Proof } from './evidence';
 import { NONE, type Dependency, type Value } from './facts';
-import { NumberTable } from './number-table';
 
 const derivation = new Derivation();
 
@@ -12,7 +11,7 @@ export function determines(
   to: readonly Value[],
   nonNull?: ReadonlySet<Value>,
 ): boolean {
-  return derivation.follow(dependencies, from, { to, nonNull, weakest: undefined }).hasAll(to);
+  return derivation.follow(dependencies, from, { to, nonNull }).hasAll(to);
 }
 
 /** Everything that `from` determines. */
@@ -21,8 +20,7 @@ export function closure(
   from: Iterable<Value>,
   nonNull?: ReadonlySet<Value>,
 ): ReadonlySet<Value> {
-  const search = { to: undefined, nonNull, weakest: undefined };
-  return new Set(derivation.follow(dependencies, from, search).reached);
+  return new Set(derivation.follow(dependencies, from, { nonNull }).reached);
 }
 
 /** The strongest proof that `from` determines `to`, if there is one. */
@@ -46,34 +44,52 @@ export function prove(
   return any;
 }
 
-const leading = new NumberTable();
+/**
+ * The dependencies that a proof of `target` could use, given some of `from`, in their order.
+ * Undefined if not even all of `from` determine it.
+ */
+export function usableTowards(
+  dependencies: readonly Dependency[],
+  from: readonly Value[],
+  target: Value,
+  nonNull: ReadonlySet<Value>,
+): Dependency[] | undefined {
+  derivation.follow(dependencies, from, { nonNull, deadEnd: target });
+  return derivation.hasAll([target]) ? derivation.applied() : undefined;
+}
+
+/** The dependencies that come into play once `from` is given, in their order. */
+export function firing(
+  dependencies: readonly Dependency[],
+  from: Iterable<Value>,
+  nonNull: ReadonlySet<Value>,
+): Dependency[] {
+  return derivation.follow(dependencies, from, { nonNull }).applied();
+}
 
 /** The values that could take part in a proof of `targets`. */
 export function leadingTo(
   dependencies: readonly Dependency[],
   targets: Iterable<Value>,
 ): Set<Value> {
-  const found = new Set<Value>();
-  const isFound = (value: Value) => leading.has(value);
-  const add = (value: Value): void => {
-    if (leading.has(value)) return;
-    leading.set(value, 1);
-    found.add(value);
-  };
-  leading.clear();
-  for (const value of targets) add(value);
+  const found = new Set(targets);
   // Later dependencies mostly build on earlier ones, so going backwards needs few passes.
   let unused = dependencies.toReversed();
   for (let size = -1; size !== found.size;) {
     size = found.size;
     unused = unused.filter(({ from, to, when }) => {
-      if (!to.some(isFound)) return true;
-      from.forEach(add);
-      when.forEach(add);
+      if (!hasAny(found, to)) return true;
+      for (const value of from) found.add(value);
+      for (const value of when) found.add(value);
       return false;
     });
   }
   return found;
+}
+
+function hasAny(set: ReadonlySet<Value>, values: readonly Value[]): boolean {
+  for (const value of values) if (set.has(value)) return true;
+  return false;
 }
 
 export function dependency(

@@ -1,50 +1,68 @@
 import { isStronger, type Origin } from './evidence';
 import { NONE, type Dependency, type Value } from './facts';
-import { NumberTable } from './number-table';
 
 export interface Search {
   /** Stop once these are reached. */
-  readonly to: readonly Value[] | undefined;
-  readonly nonNull: ReadonlySet<Value> | undefined;
-  readonly weakest: Origin | undefined;
+  readonly to?: readonly Value[];
+  /** Do not go on from this one. */
+  readonly deadEnd?: Value;
+  readonly nonNull?: ReadonlySet<Value> | undefined;
+  readonly weakest?: Origin | undefined;
 }
 
 /**
  * Follows dependencies from some values, nearest first. It holds the answer to the last question
- * only: a model asks thousands, and they share its tables.
+ * only: a model asks thousands, which share its tables. These are by value plus one, since
+ * -1 stands for a value that nothing is known of, and an entry of 0 means none.
  */
 export class Derivation {
   /** In the order that they were reached. */
   reached: Value[] = [];
   private dependencies: readonly Dependency[] = NONE;
-  /** The position of the dependency that reached each value, or GIVEN. */
-  private readonly reachedBy = new NumberTable();
-  private readonly applied = new NumberTable();
-  /** The dependencies that read each value, as a linked list of their positions. */
-  private readonly firstLink = new NumberTable();
-  private readonly nextLink = new NumberTable();
-  private readonly linked = new NumberTable();
+  /** GIVEN, or one more than the position of the dependency that reached the value. */
+  private reachedBy = newTable();
+  /** By position. */
+  private fired = newTable();
+  /** The dependencies that read a value are a linked list, which ends in 0. */
+  private firstLink = newTable();
+  private nextLink = newTable();
+  private positionOfLink = newTable();
+  /** The highest value that is read. */
+  private highest = 0;
   private constants: number[] = [];
 
-  follow(dependencies: readonly Dependency[], from: Iterable<Value>, search: Search): this {
-    if (dependencies !== this.dependencies) this.index(dependencies);
+  follow(
+    dependencies: readonly Dependency[],
+    from: Iterable<Value>,
+    { to, deadEnd, nonNull, weakest }: Search,
+  ): this {
+    for (const value of this.reached) this.reachedBy[value + 1] = 0;
     this.reached = [];
-    this.reachedBy.clear();
-    this.applied.clear();
-    for (const value of from) this.reach(value, GIVEN);
-    for (const position of this.constants) this.apply(position, search);
+    if (dependencies !== this.dependencies) this.index(dependencies);
+    const { fired, firstLink, nextLink, positionOfLink } = this;
+    fired.fill(0, 0, dependencies.length);
+    this.reach([...from], GIVEN);
+    for (const position of this.constants) this.apply(position, nonNull, weakest);
     for (const value of this.reached) {
-      if (search.to && this.hasAll(search.to)) break;
-      let link = this.firstLink.get(value) ?? END;
-      for (; link !== END; link = this.nextLink.get(link) ?? END)
-        this.apply(this.linked.get(link) ?? END, search);
+      if (to && this.hasAll(to)) break;
+      if (value === deadEnd || value + 1 >= firstLink.length) continue;
+      for (let link = firstLink[value + 1]; link; link = nextLink[link]) {
+        const position = positionOfLink[link] ?? 0;
+        if (!fired[position]) this.apply(position, nonNull, weakest);
+      }
     }
     return this;
   }
 
   hasAll(values: readonly Value[]): boolean {
-    for (const value of values) if (!this.reachedBy.has(value)) return false;
+    const { reachedBy } = this;
+    for (const value of values) if (!reachedBy[value + 1]) return false;
     return true;
+  }
+
+  /** The dependencies whose premises and conditions were met, in their own order. */
+  applied(): Dependency[] {
+    return this.dependencies.filter((_, position) => this.fired[position]);
   }
 
   /** The dependencies that led to these values, premises first. */
@@ -53,8 +71,8 @@ export class Derivation {
     const used = new Set<Dependency>();
     const needed = new Set(values);
     for (const value of needed) {
-      const position = this.reachedBy.get(value) ?? GIVEN;
-      const step = position === GIVEN ? undefined : this.dependencies[position];
+      const by = this.reachedBy[value + 1] ?? GIVEN;
+      const step = by === GIVEN ? undefined : this.dependencies[by - 1];
       if (step && !used.has(step)) {
         used.add(step);
         for (const premise of step.from) needed.add(premise);
@@ -63,32 +81,45 @@ export class Derivation {
     return [...used].reverse();
   }
 
-  private apply(position: number, { nonNull, weakest }: Search): void {
+  private apply(position: number, nonNull: Search['nonNull'], weakest: Origin | undefined): void {
     const each = this.dependencies[position];
-    if (!each || this.applied.has(position) || !this.hasAll(each.from)) return;
-    this.applied.set(position, 1);
+    if (!each || (each.when.length > 0 && !nonNull)) return;
+    if (each.from.length > 1 && !this.hasAll(each.from)) return;
     if (weakest && isStronger(weakest, each.proof.origin)) return;
     for (const value of each.when) if (!nonNull?.has(value)) return;
-    for (const value of each.to) this.reach(value, position);
+    this.fired[position] = 1;
+    this.reach(each.to, position + 1);
   }
 
-  private reach(value: Value, by: number): void {
-    if (this.reachedBy.has(value)) return;
-    this.reachedBy.set(value, by);
-    this.reached.push(value);
+  private reach(values: readonly Value[], by: number): void {
+    for (const value of values) {
+      if (value + 1 >= this.reachedBy.length) this.reachedBy = grown(this.reachedBy, value + 1);
+      if (this.reachedBy[value + 1]) continue;
+      this.reachedBy[value + 1] = by;
+      this.reached.push(value);
+    }
   }
 
   private index(dependencies: readonly Dependency[]): void {
+    this.firstLink.fill(0, 0, this.highest + 2);
+    this.highest = 0;
+    if (dependencies.length > this.fired.length)
+      this.fired = grown(this.fired, dependencies.length);
     const constants: number[] = [];
-    this.firstLink.clear();
-    let link = 0;
+    let link = 1;
     for (let position = dependencies.length - 1; position >= 0; position--) {
       const from = dependencies[position]?.from ?? NONE;
       if (from.length === 0) constants.push(position);
+      if (link + from.length > this.nextLink.length) {
+        this.nextLink = grown(this.nextLink, link + from.length);
+        this.positionOfLink = grown(this.positionOfLink, link + from.length);
+      }
       for (const value of from) {
-        this.linked.set(link, position);
-        this.nextLink.set(link, this.firstLink.get(value) ?? END);
-        this.firstLink.set(value, link++);
+        if (value + 1 >= this.firstLink.length) this.firstLink = grown(this.firstLink, value + 1);
+        if (value > this.highest) this.highest = value;
+        this.positionOfLink[link] = position;
+        this.nextLink[link] = this.firstLink[value + 1] ?? 0;
+        this.firstLink[value + 1] = link++;
       }
     }
     this.constants = constants.reverse();
@@ -97,4 +128,17 @@ export class Derivation {
 }
 
 const GIVEN = -1;
-const END = -1;
+
+/** Enough for the values of most models. */
+const FIRST_SIZE = 4096;
+
+function newTable() {
+  return new Int32Array(FIRST_SIZE);
+}
+
+/** A copy that has room for an index. */
+function grown(table: Int32Array, index: number) {
+  const larger = new Int32Array(2 * (index + 1));
+  larger.set(table);
+  return larger;
+}

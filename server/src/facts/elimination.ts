@@ -1,4 +1,4 @@
-import { closure, dependency, leadingTo } from './dependencies';
+import { dependency, firing, leadingTo } from './dependencies';
 import { both, isStronger, type Proof } from './evidence';
 import type { Dependency, Value } from './facts';
 import { isSubset, merged, sorted } from './sorted-values';
@@ -11,15 +11,11 @@ export function projectDependencies(
   all: readonly Dependency[],
   kept: ReadonlySet<Value>,
 ): Dependency[] {
-  const isKept = (value: Value) => kept.has(value);
-  const usable = all.filter(({ when }) => when.every(isKept));
-  const reachable = closure(usable, kept, kept);
-  const isReachable = (value: Value) => reachable.has(value);
-  const firing = usable.filter(({ from }) => from.every(isReachable));
-  const useful = leadingTo(firing, kept);
+  const usable = firing(all, kept, kept);
+  const useful = leadingTo(usable, kept);
   const isUseful = (value: Value) => useful.has(value);
   const graph = new Graph(kept);
-  for (const { from, to, proof, when } of firing) {
+  for (const { from, to, proof, when } of usable) {
     if (to.some(isUseful))
       graph.add({ from: sorted(from), when: sorted(when), proof }, to.filter(isUseful));
   }

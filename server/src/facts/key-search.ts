@@ -1,5 +1,4 @@
 import { NONE, type ColumnFacts, type Dependency, type Value } from './facts';
-import { NumberTable } from './number-table';
 
 /** A relation can have exponentially many keys; nobody reads past the first few. */
 export const MAX_KEYS = 12;
@@ -62,16 +61,15 @@ function minimise(
  * those that can matter, and laid out in arrays; "is not NULL" becomes one more kind of premise.
  */
 export class RowSolver {
+  private readonly atoms = new Map<number, number>();
   private readonly premises: number[][] = [];
   private readonly conclusions: number[][] = [];
   private readonly readers: number[][] = [];
   private readonly constants: number[] = [];
-  private readonly seeds: readonly {
-    readonly value: number;
-    readonly nonNull: readonly number[];
-  }[];
-  /** Whether assuming that candidates are not NULL can make a difference. */
-  readonly conditional: boolean;
+  /** What each candidate gives: its value, and what is not NULL where it is not. */
+  private readonly seeds: readonly (readonly number[])[];
+  private readonly needs: readonly number[];
+  private readonly unreached: readonly number[];
 
   constructor(
     dependencies: readonly Dependency[],
@@ -79,71 +77,75 @@ export class RowSolver {
     row: Value,
     candidates: readonly ColumnFacts[],
   ) {
-    atoms.clear();
     this.atom(row);
     const isRelevant = (value: Value) => relevant.has(value);
     const atomOf = (value: Value) => this.atom(value);
     for (const { from, to, when } of dependencies) {
-      if (!to.some(isRelevant)) continue;
-      const rule = this.premises.length;
+      const conclusions = to.filter(isRelevant);
+      if (conclusions.length === 0) continue;
       const premises: number[] = [];
-      for (const value of from) this.require(rule, premises, this.atom(value));
-      for (const value of when) this.require(rule, premises, this.atom(value, NON_NULL));
-      if (premises.length === 0) this.constants.push(rule);
+      for (const value of from) this.require(premises, value);
+      for (const value of when) this.require(premises, nonNullOf(value));
+      if (premises.length === 0) this.constants.push(this.premises.length);
       this.premises.push(premises);
-      this.conclusions.push(to.filter(isRelevant).map(atomOf));
+      this.conclusions.push(conclusions.map(atomOf));
     }
-    const nonNullAtom = (value: Value) => atoms.get(2 * value + NON_NULL);
-    this.seeds = candidates.map(({ value, nullability }) => ({
-      value: this.atom(value),
-      nonNull: [value, ...nullability.implies]
-        .map(nonNullAtom)
-        .filter((each) => each !== undefined),
-    }));
-    this.conditional = this.seeds.some(({ nonNull }) => nonNull.length > 0);
+    const isRead = (name: number) => this.atoms.has(name);
+    this.seeds = candidates.map(({ value, nullability }) =>
+      [value, ...[value, ...nullability.implies].map(nonNullOf).filter(isRead)].map(atomOf),
+    );
+    this.needs = this.premises.map(({ length }) => length);
+    this.unreached = this.readers.map(() => UNREACHED);
   }
 
   /** The members that one proof uses, if they determine the row. */
-  narrow(members: readonly number[], ignoringNulls: boolean): readonly number[] | undefined {
-    const { premises, readers, conclusions } = this;
-    met.clear();
-    reachedBy.clear();
+  narrow(members: readonly number[]): readonly number[] | undefined {
+    const { premises, readers, conclusions, seeds } = this;
+    const waiting = this.needs.slice();
+    // For each atom reached: the rule that reached it, or `-2 - candidate`.
+    const reachedBy = this.unreached.slice();
     const queue: number[] = [];
-    for (const rule of this.constants) reachAll(conclusions[rule] ?? NONE, rule, queue);
-    for (const member of members) {
-      const seed = this.seeds[member];
-      if (seed) reach(seed.value, -1 - member, queue);
-      if (seed && ignoringNulls) reachAll(seed.nonNull, -1 - member, queue);
-    }
+    const reach = (atoms: readonly number[] | undefined, by: number): void => {
+      for (const atom of atoms ?? NONE) {
+        if (reachedBy[atom] !== UNREACHED) continue;
+        reachedBy[atom] = by;
+        queue.push(atom);
+      }
+    };
+    for (const rule of this.constants) reach(conclusions[rule], rule);
+    for (const member of members) reach(seeds[member], -2 - member);
     for (const atom of queue) {
-      if (reachedBy.has(ROW)) break;
+      if (reachedBy[ROW] !== UNREACHED) break;
       for (const rule of readers[atom] ?? NONE) {
-        const count = (met.get(rule) ?? 0) + 1;
-        met.set(rule, count);
-        if (count === premises[rule]?.length) reachAll(conclusions[rule] ?? NONE, rule, queue);
+        const left = (waiting[rule] ?? 0) - 1;
+        waiting[rule] = left;
+        if (left === 0) reach(conclusions[rule], rule);
       }
     }
-    if (!reachedBy.has(ROW)) return undefined;
-    const used = new Set([reachedBy.get(ROW)]);
+    if (reachedBy[ROW] === UNREACHED) return undefined;
+    const used = new Set([reachedBy[ROW] ?? UNREACHED]);
     for (const by of used) {
-      if (by !== undefined && by >= 0)
-        for (const premise of premises[by] ?? NONE) used.add(reachedBy.get(premise));
+      if (by >= 0)
+        for (const premise of premises[by] ?? NONE) used.add(reachedBy[premise] ?? UNREACHED);
     }
-    return members.filter((member) => used.has(-1 - member));
+    return members.filter((member) => used.has(-2 - member));
   }
 
-  private require(rule: number, premises: number[], atom: number): void {
-    const readers = this.readers[atom];
-    if (!readers || readers.at(-1) === rule) return;
+  /** Adds a premise to the rule that is being laid out. */
+  private require(premises: number[], name: number): void {
+    const atom = this.atom(name);
+    const readers = this.readers[atom] ?? [];
+    const rule = this.premises.length;
+    if (readers.at(-1) === rule) return;
     readers.push(rule);
     premises.push(atom);
   }
 
-  private atom(value: Value, aspect = 0): number {
-    let atom = atoms.get(2 * value + aspect);
+  private atom(name: number): number {
+    let atom = this.atoms.get(name);
     if (atom === undefined) {
-      atom = this.readers.length;
-      atoms.set(2 * value + aspect, atom);
+      atom = this.atoms.size;
+      this.atoms.set(name, atom);
       this.readers.push([]);
     }
     return atom;
@@ -151,22 +153,9 @@ export class RowSolver {
 }
 
 const ROW = 0;
-/** Twice a value names the value itself; one more than that says that it is not NULL. */
-const NON_NULL = 1;
+const UNREACHED = -1;
 
-// Each of these is used within one call only, so all solvers share them.
-const atoms = new NumberTable();
-/** How many of each rule's premises were reached. */
-const met = new NumberTable();
-/** For each atom reached: the rule that reached it, or `-1 - candidate`. */
-const reachedBy = new NumberTable();
-
-function reach(atom: number, by: number, queue: number[]): void {
-  if (reachedBy.has(atom)) return;
-  reachedBy.set(atom, by);
-  queue.push(atom);
-}
-
-function reachAll(all: readonly number[], by: number, queue: number[]): void {
-  for (const atom of all) reach(atom, by, queue);
+/** Values are never negative, which leaves those numbers free to say that one is not NULL. */
+function nonNullOf(value: Value): number {
+  return -1 - value;
 }

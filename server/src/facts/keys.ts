@@ -1,9 +1,17 @@
 import type { Column } from '../plan/expression';
 import { attached } from './attached';
-import { leadingTo, prove } from './dependencies';
+import { leadingTo, prove, usableTowards } from './dependencies';
 import type { Proof } from './evidence';
-import type { ColumnFacts, RelationFacts, RowFacts, Summary, SummaryColumn, Value } from './facts';
-import { MAX_KEYS, minimalSets, RowSolver } from './key-search';
+import type {
+  ColumnFacts,
+  Dependency,
+  RelationFacts,
+  RowFacts,
+  Summary,
+  SummaryColumn,
+  Value,
+} from './facts';
+import { MAX_KEYS, minimalSets, RowSolver, type Narrowing } from './key-search';
 
 /** A minimal set of columns that no two rows share. With no columns, there is at most one row. */
 export interface Key<Member> {
@@ -48,7 +56,11 @@ function findKeys<Member>(
   names: readonly Member[],
   columns: readonly ColumnFacts[],
 ): Key<Member>[] {
-  const relevant = leadingTo(facts.dependencies, [facts.row]);
+  const { row } = facts;
+  const values = columns.map(({ value }) => value);
+  const usable = usableTowards(facts.dependencies, values, row, assumingNonNull(columns));
+  if (!usable) return [];
+  const relevant = leadingTo(facts.dependencies, [row]);
   const showing = new Map<Value, { column: ColumnFacts; positions: number[] }>();
   columns.forEach((column, position) => {
     if (!relevant.has(column.value)) return;
@@ -57,20 +69,11 @@ function findKeys<Member>(
     known.positions.push(position);
   });
   const candidates = [...showing.values()];
-  const solver = new RowSolver(
-    facts.dependencies,
-    relevant,
-    facts.row,
-    candidates.map(({ column }) => column),
-  );
+  const offered = candidates.map(({ column }) => column);
   // Columns that show one value can differ in what is known of it; the proof needs the one searched.
-  const searched = (position: number) => {
-    const column = columns[position];
-    return column && showing.get(column.value)?.column;
-  };
-  const search = (ignoresNulls: boolean): Key<Member>[] =>
-    minimalSets(candidates.length, (members) => solver.narrow(members, ignoresNulls))
-      .filter((members) => !ignoresNulls || !solver.narrow(members, false))
+  const searched = (position: number) => showing.get(values[position] ?? -1)?.column;
+  const keysOfSets = (sets: readonly (readonly number[])[], ignoresNulls: boolean) =>
+    sets
       .flatMap((members) => spellings(members.map((member) => candidates[member]?.positions ?? [])))
       .sort(compareIndexes)
       .slice(0, MAX_KEYS)
@@ -82,7 +85,26 @@ function findKeys<Member>(
           ignoresNulls,
         ),
       );
-  return [...search(false), ...(solver.conditional ? search(true) : [])];
+  const always = usable.filter(({ when }) => when.length === 0);
+  const strict = rowNarrowing(always, row, offered);
+  const keys = keysOfSets(minimalSets(offered.length, strict), false);
+  if (always.length === usable.length) return keys;
+  const lax = minimalSets(offered.length, rowNarrowing(usable, row, offered));
+  return keys.concat(
+    keysOfSets(
+      lax.filter((members) => !strict(members)),
+      true,
+    ),
+  );
+}
+
+function rowNarrowing(
+  dependencies: readonly Dependency[],
+  row: Value,
+  candidates: readonly ColumnFacts[],
+): Narrowing {
+  const solver = new RowSolver(dependencies, leadingTo(dependencies, [row]), row, candidates);
+  return (members) => solver.narrow(members);
 }
 
 /** Most keys are never asked for their proof. */
