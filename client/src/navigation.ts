@@ -12,6 +12,8 @@ export async function openFile(uri: string, range?: Range, where?: 'beside'): Pr
   await vscode.window.showTextDocument(file, {
     selection: start && new vscode.Range(start, start),
     viewColumn: shown?.viewColumn ?? (where && vscode.ViewColumn.Beside),
+    // The next key is a verdict, and must not be typed into the file.
+    preserveFocus: where === 'beside',
   });
 }
 

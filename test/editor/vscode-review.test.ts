@@ -172,7 +172,10 @@ test('the code opens beside the card, with its judged facts in the Model view', 
   await frame.getByLabel('Family').selectOption('predicate_intent');
   await ui.page.locator('.activitybar a[aria-label^="Grainline"]').click();
   await frame.locator('.card figcaption .link').first().click();
-  await ui.page.locator('.tab.active', { hasText: '.sql' }).waitFor();
+  await ui.lens.first().waitFor();
+  await rule('a');
+  expect(await ui.page.locator('.tab.dirty').count()).toBe(0);
+  await ui.source.click();
   await (await ui.view('model')).locator('.judged').first().waitFor();
   await ui.screenshot('review-beside');
 });

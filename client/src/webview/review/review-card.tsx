@@ -129,7 +129,7 @@ function Listing({ excerpt, letter }: { readonly excerpt: Excerpt; readonly lett
 }
 
 /** Of a long list of options, those below this are summed up in one line. */
-const LEAST_SHOWN = 0.03;
+const LEAST_SHOWN = 0.05;
 const ALWAYS_SHOWN = 3;
 
 function Probabilities({ card: { judgment, item, title } }: { readonly card: Card }) {
