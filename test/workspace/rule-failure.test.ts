@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { checkProject, jsonReport } from '../../server/src/cli/report';
+import { Progress } from '../../server/src/lsp/status';
+import { RULES } from '../../server/src/rules/catalogue';
+import { selfComparison } from '../../server/src/rules/joins/self-comparison';
+import type { Rule } from '../../server/src/rules/rule';
+import { projectWith, ROOT, type TestProject } from '../support/project';
+
+const TWO_FAULTS = "select order_id from {{ ref('orders') }} where total = total or coupon = null";
+const FILES = { 'models/a.sql': TWO_FAULTS, 'models/b.sql': TWO_FAULTS };
+
+const brittle: Rule = {
+  ...selfComparison,
+  *check(context) {
+    if (context.node.name === 'a' && context.config.mended !== true) throw new TypeError('boom');
+    yield* selfComparison.check(context);
+  },
+};
+const rules = RULES.map((rule) => (rule === selfComparison ? brittle : rule));
+const GAP = {
+  path: 'models/a.sql',
+  status: 'partial',
+  reason: 'the rule self_comparison failed: boom',
+};
+
+function check({ analysis }: TestProject) {
+  const { findings, coverage } = jsonReport(checkProject({ analysis, nodes: analysis.checked() }));
+  return { found: findings.map(({ model, rule }) => `${model} ${rule}`), gaps: coverage.gaps };
+}
+
+test('a rule that throws costs only that rule on that model, and is a gap in the report', () => {
+  const sound = check(projectWith(FILES));
+  expect(sound.found).toEqual(
+    expect.arrayContaining(['a self_comparison', 'a null_unsafe_comparison', 'b self_comparison']),
+  );
+  expect(check(projectWith(FILES, { rules }))).toEqual({
+    found: sound.found.filter((each) => each !== 'a self_comparison'),
+    gaps: [GAP],
+  });
+});
+
+test("the editor's status lists the gap", () => {
+  const { analysis } = projectWith(FILES, { rules });
+  const progress = new Progress(analysis);
+  progress.expect(analysis.checked());
+  for (const { id } of analysis.checked()) progress.note(id, analysis.digest(id));
+  expect(progress.status()).toMatchObject({ read: 1, partial: 1, gaps: [GAP] });
+});
+
+test("the model's children keep its facts", () => {
+  const child = { 'models/c.sql': "select * from {{ ref('a') }}" };
+  const [sound, failing] = [{}, { rules }].map((options) => {
+    const { analysis, node } = projectWith({ ...FILES, ...child }, options);
+    return analysis.summary(node('c').id);
+  });
+  expect(failing?.columns).toHaveLength(1);
+  expect(failing).toEqual(sound);
+});
+
+test('the gap closes with an edit that the rule can bear', () => {
+  const project = projectWith(FILES, { rules });
+  expect(check(project).gaps).toEqual([GAP]);
+  project.analysis.host.setBuffer(`${ROOT}/models/a.sql`, `{{ config(mended=true) }}${TWO_FAULTS}`);
+  expect(check(project)).toEqual(check(projectWith(FILES)));
+});
