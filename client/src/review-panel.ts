@@ -15,7 +15,10 @@ export class ReviewPanel extends PageHost<vscode.WebviewPanel> {
     super('grainline.review', server, extensionUri);
     this.subscriptions.push(
       vscode.window.registerWebviewPanelSerializer(this.id, {
-        deserializeWebviewPanel: (panel) => Promise.resolve(this.adopt(panel)),
+        deserializeWebviewPanel: (panel) => {
+          this.adopt(panel);
+          return Promise.resolve();
+        },
       }),
     );
   }

@@ -56,7 +56,10 @@ export class Judging implements vscode.Disposable {
     // Read once, so that the address that the user agrees to is the one that is called.
     const whole = { ...chosen, editor: await secretsOf(this.secrets) };
     const offer = await this.plan(whole);
-    if (offer.questions === 0) return this.tell(nothingToAsk(offer), whole, offer.cached > 0);
+    if (offer.questions === 0) {
+      this.tell(nothingToAsk(offer), whole, offer.cached > 0);
+      return;
+    }
     if (offer.obstacle !== undefined) return this.offerSetUp(offer.obstacle, whole);
     const families = await chooseFamilies(
       offer,
@@ -65,7 +68,10 @@ export class Judging implements vscode.Disposable {
     if (!families) return;
     const scope = { ...whole, families };
     const plan = await this.plan(scope);
-    if (plan.questions === 0) return this.tell(nothingToAsk(plan), scope, plan.cached > 0);
+    if (plan.questions === 0) {
+      this.tell(nothingToAsk(plan), scope, plan.cached > 0);
+      return;
+    }
     if (plan.enabled) return this.run(scope, plan);
     const { question, detail } = consentText(plan);
     const [send, show] = ['Send', 'Show What Would Be Sent'];
@@ -81,7 +87,10 @@ export class Judging implements vscode.Disposable {
     if (!chosen) return;
     const scope = { ...chosen, editor: await secretsOf(this.secrets) };
     const plan = await this.plan(scope);
-    if (plan.questions === 0) return this.tell(nothingToAsk(plan), scope, false);
+    if (plan.questions === 0) {
+      this.tell(nothingToAsk(plan), scope, false);
+      return;
+    }
     const families = await chooseFamilies(plan, title);
     if (families) await this.show({ ...scope, families });
   }
@@ -96,7 +105,10 @@ export class Judging implements vscode.Disposable {
     for (const line of [...plan.notes, ...faults]) this.server.log.warn(line);
     this.server.log.info(summary);
     const [fault] = faults;
-    if (fault === undefined) return this.tell(summary, scope, answered + cached > 0);
+    if (fault === undefined) {
+      this.tell(summary, scope, answered + cached > 0);
+      return;
+    }
     void vscode.window
       .showWarningMessage(withoutLinks(`${summary} Cause: ${fault}`), 'Show Log')
       .then((chosen) => chosen && this.server.log.show());

@@ -113,10 +113,18 @@ export class Deck {
   rule(did: Ruling, at: number): void {
     const { hand } = this;
     if (hand.kind === 'none') return;
-    if (hand.kind === 'failed') return this.refuse('this card cannot be shown.');
-    if (hand.kind === 'loading' || this.drawnAt === undefined || at < this.drawnAt + GLANCE_MS)
-      return this.refuse('that key came before this card was on screen.');
-    if (hand.outdated) return this.refuse('this card is out of date.');
+    if (hand.kind === 'failed') {
+      this.refuse('this card cannot be shown.');
+      return;
+    }
+    if (hand.kind === 'loading' || this.drawnAt === undefined || at < this.drawnAt + GLANCE_MS) {
+      this.refuse('that key came before this card was on screen.');
+      return;
+    }
+    if (hand.outdated) {
+      this.refuse('this card is out of date.');
+      return;
+    }
     const { item } = hand;
     const ticket = this.write({ ...item, ruling: did }, { verdict: did, note: this.note.trim() });
     this.advance({ item, did, ticket });
