@@ -7,6 +7,8 @@ const MAX_SUMMED_UP = 3;
 /** More lines of one field of the state, or of one other place, would bury the rest of the card. */
 const MAX_STATE_LINES = 12;
 const MAX_RELATED_LINES = 2;
+/** What stands around a line's number: `> ` and ` | `. */
+const GUTTER_WIDTH = 5;
 
 const AUTHORS = { human: 'A person', agent: 'An agent', label: 'A test or join of the project' };
 const SAID = { agree: 'agreed', disagree: 'disagreed', unclear: 'found it unclear' };
@@ -61,9 +63,18 @@ function excerptText({ lines }: Excerpt, quiet = false): string[] {
   return lines.flatMap(({ number, before, marked, after }, index) => {
     const skips = number > (lines[index - 1]?.number ?? number) + 1;
     const gutter = `${marked && !quiet ? mark('>') : ' '} ${colour.dim(`${String(number).padStart(width)} |`)}`;
-    const text = printable(before) + (marked && mark(printable(marked))) + printable(after);
+    // Wrapped, the lines around the place would push the evidence off the screen.
+    const text =
+      printable(marked ? before : fitted(before, width + GUTTER_WIDTH)) +
+      (marked && mark(printable(marked))) +
+      printable(after);
     return [...(skips ? [colour.dim(`  ${'…'.padStart(width)} |`)] : []), `${gutter} ${text}`];
   });
+}
+
+function fitted(line: string, margin: number): string {
+  const room = ((process.stdout.isTTY && process.stdout.columns) || Infinity) - margin;
+  return line.length <= room ? line : `${line.slice(0, room - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
 type Judged = NonNullable<Card['judgment']>;

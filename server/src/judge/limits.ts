@@ -7,7 +7,7 @@ export type Limits = Readonly<Record<keyof typeof LIMITS, number>>;
 const count = { schema: z.int().positive(), expected: 'a whole number above 0' };
 
 /** They describe a server and an account, not a project, so the environment sets them. */
-export const LIMITS = {
+const LIMITS = {
   usdPerMillionTokens: {
     variable: 'GRAINLINE_JUDGE_USD_PER_MILLION_TOKENS',
     // TypeSafe's price for input. Output is free.
