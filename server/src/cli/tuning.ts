@@ -9,17 +9,20 @@ export function tuneEngine(): void {
   for (const flag of flags) setFlagsFromString(flag);
 }
 
-/** By V8's major version, since it complains on standard error of a flag that it lacks. */
+const COLLECTOR = [
+  // A model's plan outlives a few collections and then dies, which misleads this guess.
+  '--no-allocation-site-pretenuring',
+  '--no-parallel-scavenge',
+  // By default the heap may grow to four times what is live before it is collected.
+  '--heap-growing-percent=50',
+];
+
+/**
+ * By default, optimising takes almost as much CPU as the check itself. The table is by V8's major
+ * version (Node 20, 22 and 24), since V8 complains on standard error of a flag that it lacks.
+ */
 const FLAGS = new Map([
-  [
-    11,
-    [
-      // By default, optimising takes almost as much CPU as the check itself.
-      '--no-turbo-inlining',
-      '--interrupt-budget=300000',
-      // A model's plan outlives a few collections and then dies, which misleads this guess.
-      '--no-allocation-site-pretenuring',
-      '--no-parallel-scavenge',
-    ],
-  ],
+  [11, [...COLLECTOR, '--no-turbo-inlining', '--interrupt-budget=300000']],
+  [12, [...COLLECTOR, '--no-turbo-inlining', '--invocation-count-for-turbofan=10000']],
+  [13, [...COLLECTOR, '--invocation-count-for-turbofan=100000']],
 ]);
