@@ -28,6 +28,8 @@ models:
       - <<: *id
         plain: over
           two lines # last
+          # indented
+# after
 `;
 
 test.each([

@@ -21,6 +21,7 @@ const GAP = /(?:[\s,]|#.*)*/y;
 const BEFORE_BLOCK_SCALAR = /(?:[\s:-]|#.*|&\S+)*/y;
 /** The `:` or `-` of a value that is left out. */
 const INDICATOR = /(?:\s|#.*$)*[:-]/my;
+const COMMENT_LINE = /\s*#.*/y;
 const REST_OF_LINE = /[ \t]*(?:#.*)?/y;
 /** Keys that may stand for a number, a flag or null, and so have another name in a path. */
 const RESOLVED_KEY = /^(?:[-+]?[\d.].*|~|null|true|false|yes|no|on|off)$/i;
@@ -55,7 +56,7 @@ class RangeReader {
     const isFlow = event.style === COLLECTION_STYLE.FLOW;
     if (isFlow && !'[{'.includes(this.text.charAt(this.end++))) throw new Unusual();
     const node = event.type === EVENT_ID.MAPPING ? this.mapping() : this.sequence();
-    const end = isFlow ? this.closingBracket() + 1 : this.skip(REST_OF_LINE);
+    const end = isFlow ? this.closingBracket() + 1 : this.endOfBlock(event.start);
     return anchored(this.spanning(node, event.start, end), anchor);
   }
 
@@ -88,6 +89,17 @@ class RangeReader {
     let end = before;
     while (/\s/.test(this.text.charAt(end - 1))) end--;
     return end;
+  }
+
+  /** A block takes in the comments after it that are indented further than it is. */
+  private endOfBlock(start: number): number {
+    const indent = start - this.text.lastIndexOf('\n', start) - 1;
+    this.end = this.skip(REST_OF_LINE);
+    for (let end; (end = this.skip(COMMENT_LINE)) > this.end; this.end = end) {
+      const line = this.text.slice(this.text.lastIndexOf('\n', end - 1) + 1, end);
+      if (line.indexOf('#') <= indent) break;
+    }
+    return this.end;
   }
 
   private closingBracket(): number {
