@@ -4,16 +4,13 @@ import type { Site } from './evidence';
 import type { ColumnFacts, RelationFacts, SummaryColumn } from './facts';
 
 /** The facts, with those of `changes` that are not undefined in their place. */
-export function revised(
-  facts: ColumnFacts,
-  changes: Partial<Omit<ColumnFacts, 'traits'>>,
-): ColumnFacts {
+export function revised(facts: ColumnFacts, changes: Partial<ColumnFacts>): ColumnFacts {
   return {
     value: changes.value ?? facts.value,
     nullability: changes.nullability ?? facts.nullability,
     lineage: changes.lineage ?? facts.lineage,
     repetitions: changes.repetitions ?? facts.repetitions,
-    traits: facts.traits,
+    traits: changes.traits ?? facts.traits,
     set: changes.set ?? facts.set,
     type: changes.type ?? facts.type,
     domain: changes.domain ?? facts.domain,

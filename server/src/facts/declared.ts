@@ -40,8 +40,16 @@ export interface Declarations {
 /** A relation that we have no SQL for: a source, a seed, a Python model, an unread model. */
 export function undescribedSummary({ properties }: Declarations): Summary {
   const { physicalColumns } = properties;
-  const empty = { row: 0, dependencies: NONE, guards: NONE, obscured: false, passesOn: NONE };
-  const summary = { ...empty, columns: NONE, open: !physicalColumns, valueCount: 1 };
+  const summary: Summary = {
+    row: 0,
+    dependencies: NONE,
+    guards: NONE,
+    obscured: false,
+    columns: NONE,
+    open: !physicalColumns,
+    passesOn: NONE,
+    valueCount: 1,
+  };
   return withColumns(
     summary,
     (physicalColumns ?? NONE).map(({ name }) => name),
@@ -137,6 +145,7 @@ export function nonNullIn(columns: readonly SummaryColumn[], known?: ReadonlyMap
 
 /** Adds columns of which nothing is known, unless it has them. */
 export function withColumns(summary: Summary, names: readonly string[]): Summary {
+  if (names.length === 0) return summary;
   const seen = new Set(summary.columns.map(({ name }) => name.toLowerCase()));
   const added: SummaryColumn[] = [];
   for (const name of names) {

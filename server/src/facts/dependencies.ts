@@ -1,8 +1,6 @@
-import { Derivation } from './derivation';
+import { derive } from './derivation';
 import { both, EVIDENT, isStronger, ORIGINS, type Origin, type Proof } from './evidence';
 import { NONE, type Dependency, type Value } from './facts';
-
-const derivation = new Derivation();
 
 /** Whether rows that agree on `from` agree on `to`, among those where `nonNull` are not NULL. */
 export function determines(
@@ -11,7 +9,7 @@ export function determines(
   to: readonly Value[],
   nonNull?: ReadonlySet<Value>,
 ): boolean {
-  return derivation.follow(dependencies, from, { to, nonNull }).hasAll(to);
+  return derive(dependencies, from, { to, nonNull }).hasAll(to);
 }
 
 /** Everything that `from` determines. */
@@ -20,7 +18,7 @@ export function closure(
   from: Iterable<Value>,
   nonNull?: ReadonlySet<Value>,
 ): ReadonlySet<Value> {
-  return new Set(derivation.follow(dependencies, from, { nonNull }).reached);
+  return derive(dependencies, from, { nonNull }).reached();
 }
 
 /** The strongest proof that `from` determines `to`, if there is one. */
@@ -31,7 +29,7 @@ export function prove(
   nonNull?: ReadonlySet<Value>,
 ): Proof | undefined {
   const attempt = (weakest?: Origin): Proof | undefined => {
-    const used = derivation.follow(dependencies, from, { to, nonNull, weakest }).stepsTo(to);
+    const used = derive(dependencies, from, { to, nonNull, weakest }).stepsTo(to);
     return used?.reduce((proof, each) => both(proof, each.proof), EVIDENT);
   };
   const any = attempt();
@@ -54,7 +52,7 @@ export function usableTowards(
   target: Value,
   nonNull: ReadonlySet<Value>,
 ): Dependency[] | undefined {
-  derivation.follow(dependencies, from, { nonNull, deadEnd: target });
+  const derivation = derive(dependencies, from, { nonNull, deadEnd: target });
   return derivation.hasAll([target]) ? derivation.applied() : undefined;
 }
 
@@ -64,7 +62,7 @@ export function firing(
   from: Iterable<Value>,
   nonNull: ReadonlySet<Value>,
 ): Dependency[] {
-  return derivation.follow(dependencies, from, { nonNull }).applied();
+  return derive(dependencies, from, { nonNull }).applied();
 }
 
 /** The values that could take part in a proof of `targets`. */

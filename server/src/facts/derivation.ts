@@ -11,14 +11,24 @@ export interface Search {
 }
 
 /**
- * Follows dependencies from some values, nearest first. It holds the answer to the last question
- * only: a model asks thousands, which share its tables. These are by value plus one, since
- * -1 stands for a value that nothing is known of, and an entry of 0 means none.
+ * Follows dependencies from some values, nearest first. The answer holds only until the next
+ * question: a model asks thousands, and they share their tables.
  */
-export class Derivation {
-  /** In the order that they were reached. */
-  reached: Value[] = [];
-  private dependencies: readonly Dependency[] = NONE;
+export function derive(
+  dependencies: readonly Dependency[],
+  from: Iterable<Value>,
+  search: Search,
+): Derivation {
+  if (latest.dependencies !== dependencies) [latest, earlier] = [earlier, latest];
+  return latest.follow(dependencies, from, search);
+}
+
+/** Tables are by value plus one, since -1 stands for an unknown value. An entry of 0 means none. */
+class Derivation {
+  dependencies: readonly Dependency[] = NONE;
+  /** The first `count` are the values reached, in order. */
+  private queue = newTable();
+  private count = 0;
   /** GIVEN, or one more than the position of the dependency that reached the value. */
   private reachedBy = newTable();
   /** By position. */
@@ -36,14 +46,14 @@ export class Derivation {
     from: Iterable<Value>,
     { to, deadEnd, nonNull, weakest }: Search,
   ): this {
-    for (const value of this.reached) this.reachedBy[value + 1] = 0;
-    this.reached = [];
+    while (this.count > 0) this.reachedBy[(this.queue[--this.count] ?? 0) + 1] = 0;
     if (dependencies !== this.dependencies) this.index(dependencies);
     const { fired, firstLink, nextLink, positionOfLink } = this;
     fired.fill(0, 0, dependencies.length);
     this.reach([...from], GIVEN);
     for (const position of this.constants) this.apply(position, nonNull, weakest);
-    for (const value of this.reached) {
+    for (let next = 0; next < this.count; next++) {
+      const value = this.queue[next] ?? 0;
       if (to && this.hasAll(to)) break;
       if (value === deadEnd || value + 1 >= firstLink.length) continue;
       for (let link = firstLink[value + 1]; link; link = nextLink[link]) {
@@ -52,6 +62,10 @@ export class Derivation {
       }
     }
     return this;
+  }
+
+  reached(): Set<Value> {
+    return new Set(this.queue.subarray(0, this.count));
   }
 
   hasAll(values: readonly Value[]): boolean {
@@ -93,10 +107,13 @@ export class Derivation {
 
   private reach(values: readonly Value[], by: number): void {
     for (const value of values) {
-      if (value + 1 >= this.reachedBy.length) this.reachedBy = grown(this.reachedBy, value + 1);
+      if (value + 1 >= this.reachedBy.length) {
+        this.reachedBy = grown(this.reachedBy, value + 1);
+        this.queue = grown(this.queue, value + 1);
+      }
       if (this.reachedBy[value + 1]) continue;
       this.reachedBy[value + 1] = by;
-      this.reached.push(value);
+      this.queue[this.count++] = value;
     }
   }
 
@@ -131,6 +148,10 @@ const GIVEN = -1;
 
 /** Enough for the values of most models. */
 const FIRST_SIZE = 4096;
+
+// Questions on a join go back and forth between its rows and one side's, so both stay indexed.
+let latest = new Derivation();
+let earlier = new Derivation();
 
 function newTable() {
   return new Int32Array(FIRST_SIZE);

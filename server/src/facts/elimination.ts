@@ -1,7 +1,7 @@
 import { dependency, firing, leadingTo } from './dependencies';
-import { both, isStronger, type Proof } from './evidence';
+import { both, EVIDENT, isStronger, type Proof } from './evidence';
 import type { Dependency, Value } from './facts';
-import { isSubset, merged, sorted } from './sorted-values';
+import { hashOf, isSame, merged, sorted } from './sorted-values';
 
 /** Eliminating a value multiplies its dependencies; past this many, the widest are dropped. */
 const MAX_NEW_DEPENDENCIES = 48;
@@ -16,18 +16,18 @@ export function projectDependencies(
   const isUseful = (value: Value) => useful.has(value);
   const graph = new Graph(kept);
   for (const { from, to, proof, when } of usable) {
-    if (to.some(isUseful))
-      graph.add({ from: sorted(from), when: sorted(when), proof }, to.filter(isUseful));
+    const targets = to.every(isUseful) ? to : to.filter(isUseful);
+    if (targets.length > 0) graph.add(sorted(from), targets, sorted(when), proof, EVIDENT);
   }
   graph.eliminateHidden();
   return graph.dependencies();
 }
 
 /** `from` and `when` are sorted. */
-type Grounds = Omit<Dependency, 'to'>;
-
-interface Edge extends Grounds {
+interface Edge extends Dependency {
   readonly to: Value[];
+  /** The edges whose premises have the same hash, itself among them. */
+  readonly alike: Edge[];
 }
 
 interface Uses {
@@ -37,19 +37,38 @@ interface Uses {
 
 class Graph {
   private readonly edges = new Set<Edge>();
-  private readonly byProof = new Map<Proof, Edge[]>();
-  private readonly shown = new Map<Value, Uses>();
+  private readonly byPremises = new Map<number, Edge[]>();
   private readonly hidden = new Map<Value, Uses>();
 
   constructor(private readonly kept: ReadonlySet<Value>) {}
 
-  add(grounds: Grounds, targets: readonly Value[]): void {
+  /** Its proof is `first` and `second` together, which is worked out only if it says something new. */
+  add(
+    from: readonly Value[],
+    targets: readonly Value[],
+    when: readonly Value[],
+    first: Proof,
+    second: Proof,
+  ): void {
+    const alike = this.alike(from);
+    const origin = isStronger(first.origin, second.origin) ? second.origin : first.origin;
+    const same = alike.filter((each) => isSame(each.from, from));
+    const asGood = same.filter(
+      (each) =>
+        (each.when.length === 0 || isSame(each.when, when)) &&
+        !isStronger(origin, each.proof.origin),
+    );
     let edge: Edge | undefined;
     for (const value of targets) {
-      if (grounds.from.includes(value) || this.isImplied(value, grounds)) continue;
-      edge ??= this.edgeFor(grounds);
+      if (from.includes(value) || edge?.to.includes(value) || anyReaches(asGood, value)) continue;
+      if (!edge) {
+        const proof = both(first, second);
+        edge =
+          same.find((each) => each.proof === proof && isSame(each.when, when)) ??
+          this.insert({ from, to: [], when, proof, alike });
+      }
       edge.to.push(value);
-      this.usesOf(value).producers.push(edge);
+      this.usesOf(value)?.producers.push(edge);
     }
   }
 
@@ -68,80 +87,66 @@ class Graph {
     );
   }
 
-  private isImplied(value: Value, grounds: Grounds): boolean {
-    for (const edge of this.known(value)?.producers ?? []) if (repeats(grounds, edge)) return true;
-    return false;
+  private alike(from: readonly Value[]): Edge[] {
+    const hash = hashOf(from);
+    let alike = this.byPremises.get(hash);
+    if (!alike) this.byPremises.set(hash, (alike = []));
+    return alike;
   }
 
-  private edgeFor({ from, when, proof }: Grounds): Edge {
-    const alike = this.byProof.get(proof) ?? [];
-    let edge = alike.find((each) => isSame(each.from, from) && isSame(each.when, when));
-    if (edge) return edge;
-    edge = { from, when, proof, to: [] };
+  private insert(edge: Edge): Edge {
     this.edges.add(edge);
-    alike.push(edge);
-    this.byProof.set(proof, alike);
-    for (const value of from) if (!this.kept.has(value)) this.usesOf(value).consumers.push(edge);
+    edge.alike.push(edge);
+    for (const value of edge.from) this.usesOf(value)?.consumers.push(edge);
     return edge;
   }
 
   private eliminate(value: Value, { producers, consumers }: Uses): void {
     this.hidden.delete(value);
     for (const edge of consumers) this.remove(edge);
-    for (const edge of producers) this.dropTarget(edge, value);
+    for (const edge of producers) {
+      removeFrom(edge.to, value);
+      if (edge.to.length === 0) this.remove(edge);
+    }
     const chains: { producer: Edge; consumer: Edge; from: readonly Value[] }[] = [];
     for (const consumer of consumers) {
       const others = consumer.from.filter((each) => each !== value);
       for (const producer of producers) {
         const from = merged(producer.from, others);
-        if (consumer.to.some((each) => !from.includes(each)))
-          chains.push({ producer, consumer, from });
+        if (!includesAll(from, consumer.to)) chains.push({ producer, consumer, from });
       }
     }
     chains.sort((a, b) => a.from.length - b.from.length);
     const most = Math.max(MAX_NEW_DEPENDENCIES, 2 * consumers.length);
     for (const { producer, consumer, from } of chains.slice(0, most)) {
       const when = merged(producer.when, consumer.when);
-      this.add({ from, when, proof: both(producer.proof, consumer.proof) }, consumer.to);
+      this.add(from, consumer.to, when, producer.proof, consumer.proof);
     }
-  }
-
-  private dropTarget(edge: Edge, value: Value): void {
-    removeFrom(this.known(value)?.producers, edge);
-    removeFrom(edge.to, value);
-    if (edge.to.length === 0) this.remove(edge);
   }
 
   private remove(edge: Edge): void {
     this.edges.delete(edge);
-    removeFrom(this.byProof.get(edge.proof), edge);
+    removeFrom(edge.alike, edge);
     for (const value of edge.from) removeFrom(this.hidden.get(value)?.consumers, edge);
-    for (const value of edge.to) removeFrom(this.known(value)?.producers, edge);
+    for (const value of edge.to) removeFrom(this.hidden.get(value)?.producers, edge);
   }
 
-  private known(value: Value): Uses | undefined {
-    return this.shown.get(value) ?? this.hidden.get(value);
-  }
-
-  private usesOf(value: Value): Uses {
-    const all = this.kept.has(value) ? this.shown : this.hidden;
-    let uses = all.get(value);
-    if (!uses) all.set(value, (uses = { producers: [], consumers: [] }));
+  private usesOf(value: Value): Uses | undefined {
+    if (this.kept.has(value)) return undefined;
+    let uses = this.hidden.get(value);
+    if (!uses) this.hidden.set(value, (uses = { producers: [], consumers: [] }));
     return uses;
   }
 }
 
-/** Whether it has the premises of a known dependency, and no better conditions or origin. */
-function repeats(grounds: Grounds, known: Grounds): boolean {
-  return (
-    isSame(grounds.from, known.from) &&
-    (known.when.length === 0 || isSame(grounds.when, known.when)) &&
-    !isStronger(grounds.proof.origin, known.proof.origin)
-  );
+function anyReaches(edges: readonly Edge[], value: Value): boolean {
+  for (const edge of edges) if (edge.to.includes(value)) return true;
+  return false;
 }
 
-function isSame(a: readonly Value[], b: readonly Value[]): boolean {
-  return a.length === b.length && isSubset(a, b);
+function includesAll(list: readonly Value[], values: readonly Value[]): boolean {
+  for (const value of values) if (!list.includes(value)) return false;
+  return true;
 }
 
 function removeFrom<Item>(list: Item[] | undefined, item: Item): void {

@@ -1,5 +1,5 @@
 import type { Expression } from '../plan/plan';
-import type { ColumnFacts, Guard, Scope, Value } from './facts';
+import { NONE, type ColumnFacts, type Guard, type Scope, type Value } from './facts';
 import { both, type Proof } from './evidence';
 import { intersectionOfSets } from './value-sets';
 
@@ -28,6 +28,9 @@ export function setsShared(
   confined: Guard['sets'],
   scope: Scope,
 ): Guard['sets'] {
+  const hasSet = ({ sides }: Equality) =>
+    sides.some((side) => side.kind === 'column' && scope.of(side).set);
+  if (confined.length === 0 && !equalities.some(hasSet)) return NONE;
   const groups = new Map<Value, { columns: ColumnFacts[]; proof: Proof }>();
   for (const { sides, proof } of equalities) {
     if (!sides.every(({ kind }) => kind === 'column')) continue;

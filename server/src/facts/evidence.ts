@@ -57,13 +57,15 @@ export function both(first: Proof, second: Proof): Proof {
   if (first === EVIDENT) return second;
   const added = second.steps.filter((step) => !first.steps.includes(step));
   const origin = isStronger(first.origin, second.origin) ? second.origin : first.origin;
-  const steps = added.length === 0 ? first.steps : mostTelling(first.steps.concat(added));
+  const steps = added.length === 0 ? first.steps : mostTelling([...first.steps, ...added]);
   return (first.loose ?? second.loose) ? { origin, steps, loose: true } : { origin, steps };
 }
 
 function mostTelling(steps: readonly Step[]): readonly Step[] {
-  const main = steps.filter((step) => !step.supporting);
-  return main.concat(steps.filter((step) => step.supporting)).slice(0, MAX_STEPS);
+  const told: Step[] = [];
+  for (const step of steps) if (!step.supporting && told.length < MAX_STEPS) told.push(step);
+  for (const step of steps) if (step.supporting && told.length < MAX_STEPS) told.push(step);
+  return told;
 }
 
 export function allOf(proofs: Iterable<Proof>): Proof {

@@ -33,9 +33,13 @@ export const keysOfSummary = attached((summary: Summary): readonly Key<SummaryCo
 /** The values that are not NULL on the rows where none of these columns is. */
 export function assumingNonNull(columns: Iterable<ColumnFacts>): Set<Value> {
   const values = new Set<Value>();
+  // Neighbours that one join padded share a list.
+  let last: readonly Value[] | undefined;
   for (const { value, nullability } of columns) {
     values.add(value);
-    for (const implied of nullability.implies) values.add(implied);
+    if (nullability.implies !== last)
+      for (const implied of nullability.implies) values.add(implied);
+    last = nullability.implies;
   }
   return values;
 }

@@ -63,10 +63,17 @@ export function knowing(
 ): Nullability {
   const proof = proofOf(value);
   if (proof) return proofOfNeverNull(nullability) ? nullability : neverNull(proof);
-  if (nullability.causes.length === 0) return nullability;
+  for (const { flag } of nullability.causes)
+    if (flag !== undefined && proofOf(flag)) return withoutClearedCauses(nullability, proofOf);
+  return nullability;
+}
+
+function withoutClearedCauses(
+  nullability: Nullability,
+  proofOf: (value: Value) => Proof | undefined,
+): Nullability {
   const cleared = (cause: NullCause) =>
     cause.flag === undefined ? undefined : proofOf(cause.flag);
-  if (!nullability.causes.some(cleared)) return nullability;
   const proofs = nullability.causes.flatMap((cause) => cleared(cause) ?? []);
   return {
     causes: nullability.causes.filter((cause) => !cleared(cause)),

@@ -34,7 +34,7 @@ export function forgettingNarrowed(
   affected: readonly ColumnFacts[],
 ): void {
   const narrowed: Repetition[] = [];
-  for (const { repetitions } of affected) {
+  for (const repetitions of new Set(affected.map((column) => column.repetitions))) {
     for (const each of repetitions) {
       if (isAmong(each, narrowed)) continue;
       if (compared.some((column) => !isAmong(each, column.repetitions))) narrowed.push(each);
@@ -71,5 +71,6 @@ export function repeatingBy(repetition: Repetition): (column: ColumnFacts) => Co
 
 /** Whether one of the others is made by the same join. */
 function isAmong({ stated, by }: Repetition, others: readonly Repetition[]): boolean {
-  return others.some((other) => other.stated === stated && other.by === by);
+  for (const other of others) if (other.stated === stated && other.by === by) return true;
+  return false;
 }

@@ -11,14 +11,15 @@ export function sorted(values: readonly Value[]): readonly Value[] {
   return values;
 }
 
-export function isSubset(part: readonly Value[], whole: readonly Value[]): boolean {
-  if (part.length > whole.length) return false;
-  let found = 0;
-  for (const value of whole) {
-    if (found === part.length) break;
-    if (part[found] === value) found++;
-  }
-  return found === part.length;
+export function isSame(a: readonly Value[], b: readonly Value[]): boolean {
+  return a === b || (a.length === b.length && isSubset(a, b));
+}
+
+/** Small enough for the engine to hold without boxing it. */
+export function hashOf(values: readonly Value[]): number {
+  let hash = 0;
+  for (const value of values) hash = (Math.imul(hash, 1021) + value + 1) & 0x3fffffff;
+  return hash;
 }
 
 export function merged(a: readonly Value[], b: readonly Value[]): readonly Value[] {
@@ -31,5 +32,16 @@ export function merged(a: readonly Value[], b: readonly Value[]): readonly Value
       if (other < value) all.push(other);
     all.push(value);
   }
-  return all.concat(b.slice(next));
+  for (let other = b[next]; other !== undefined; other = b[++next]) all.push(other);
+  return all;
+}
+
+function isSubset(part: readonly Value[], whole: readonly Value[]): boolean {
+  if (part.length > whole.length) return false;
+  let found = 0;
+  for (const value of whole) {
+    if (found === part.length) break;
+    if (part[found] === value) found++;
+  }
+  return found === part.length;
 }

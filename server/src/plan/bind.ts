@@ -59,5 +59,6 @@ export function bindCondition(
 }
 
 function environmentOf(catalog: Catalog, dialect: Dialect): Environment {
-  return { builder: new PlanBuilder(), catalog, dialect, bindQuery: bindSubquery };
+  const builder = new PlanBuilder();
+  return { builder, catalog, dialect, ctes: undefined, outer: undefined, bindQuery: bindSubquery };
 }

@@ -3,7 +3,7 @@ import { contractOf, type Contract } from '../contracts/contract';
 import { typeText } from '../facts/data-types';
 import type { Site } from '../facts/evidence';
 import type { Parent, Summary } from '../facts/facts';
-import { dig } from '../project/data';
+import { dig, sameData } from '../project/data';
 import type { Node, NodeId } from '../project/node';
 import { openProject } from '../project/open';
 import type { Project, ProjectOptions } from '../project/project';
@@ -49,7 +49,7 @@ export class Analysis {
     readonly options: AnalysisOptions,
   ) {
     const columns = host.memo((id: NodeId) => knownColumns(this.summaries(id)), {
-      equal: isDeepStrictEqual,
+      equal: sameData,
       reentered: () => undefined,
     });
     this.project = openProject(root, host, { ...options, columnsOf: columns });
@@ -65,7 +65,7 @@ export class Analysis {
     });
     this.contracts = host.memo((id: NodeId) => this.drawUp(id));
     this.summaries = host.memo((id) => this.summarise(id), {
-      equal: isDeepStrictEqual,
+      equal: sameData,
       reentered: () => undefined,
     });
   }
@@ -158,6 +158,8 @@ export class Analysis {
         .branches?.[0].calls.find((each) => each.kind === 'reference' && each.node === next);
       return { ...unreadDigest({ reason, span: call?.span }), cycle };
     }
+    // Or else each collection on the way would copy the last plan too.
+    this.latest = undefined;
     try {
       const model = readModel(node, project, this.parent);
       if (model === BLANK) return { ...unreadDigest(undefined), status: 'read' };

@@ -1,6 +1,6 @@
 import type { Column } from '../../plan/expression';
 import type { Expression, SetOperation, Unpivot, Values } from '../../plan/plan';
-import { revised } from '../copies';
+import { revised, revisedRelation } from '../copies';
 import { commonType } from '../data-types';
 import { dependency, determines, leadingTo, prove } from '../dependencies';
 import { commonDomain, domainOfColumn } from '../domains';
@@ -75,7 +75,7 @@ export function factsOfSetOperation(set: SetOperation, inference: Inference): Re
     [facts.row],
     loosened(derived(`${set.operator.toUpperCase()} removes duplicates`, site)),
   );
-  return { ...facts, dependencies: [...facts.dependencies, distinct] };
+  return revisedRelation(facts, { dependencies: [...facts.dependencies, distinct] });
 }
 
 /** VALUES is a union of single rows. */
@@ -302,7 +302,7 @@ function isTag({ set, traits }: ColumnFacts): boolean {
 }
 
 function tagged(column: ColumnFacts, tags: boolean): ColumnFacts {
-  return tags ? { ...column, traits: { ...column.traits, tagsArm: true } } : column;
+  return tags ? revised(column, { traits: { ...column.traits, tagsArm: true } }) : column;
 }
 
 function tagProof({ set, nullability }: ColumnFacts, ignoringNulls: boolean): Proof {

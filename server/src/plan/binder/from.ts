@@ -82,7 +82,12 @@ function bindJoin(join: syntax.Join, left: Relation, scope: Scope): Relation {
     (join.match !== undefined ||
       (join.right.kind === 'function' && !join.on && keepsEmptyRows(join.right.call)));
   const type = join.method === 'positional' ? 'full' : pads ? 'left' : join.type;
-  return joinSides({ ...join, type }, { left, right, lateral }, tables, scope);
+  return joinSides(
+    type === join.type ? join : { ...join, type },
+    { left, right, lateral },
+    tables,
+    scope,
+  );
 }
 
 /** Binds one operand of a join. `scope` holds the tables before it. */
@@ -96,9 +101,16 @@ function bindItem(
   const single = (source: Source, alias: syntax.Name | undefined) => {
     const tables = new Namespace(environment.dialect);
     if (alias && !alias.unknown) builder.mentionRelation(alias, source.relation);
-    const named = alias ? { ...source, alias: spellingOf(alias) } : source;
-    tables.add(alias?.unknown ? { ...named, anyAlias: true } : named);
-    return { relation: source.relation, tables };
+    const { relation, listing, value, unlikely } = source;
+    tables.add({
+      relation,
+      listing,
+      value,
+      unlikely,
+      alias: alias ? spellingOf(alias) : source.alias,
+      anyAlias: alias?.unknown === true || source.anyAlias,
+    });
+    return { relation, tables };
   };
   const aliased = (source: Source, node: Exclude<syntax.From, syntax.Join | { kind: 'sample' }>) =>
     single(node.columns ? renamed(source, node.columns, node, environment) : source, node.alias);

@@ -50,7 +50,8 @@ export class SelectList {
       : this.known;
     const items = selected.map((item): ProjectItem => {
       const expression = lift(item);
-      return expression === item.expression ? item : { ...item, expression };
+      const { column, written } = item;
+      return expression === item.expression ? item : { column, expression, written };
     });
     const columns = items.map((item) => item.column);
     if (!this.open) return { items, listing: new Listing(dialect, columns) };
@@ -69,7 +70,7 @@ export class SelectList {
       if (!found) return undefined;
       const column = builder.column(found.name, first.span);
       const item = { column, expression: found.expression, written: 'star' } as const;
-      items.push({ ...item, expression: lift(item) });
+      items.push({ column, expression: lift(item), written: item.written });
       return column;
     };
     return {

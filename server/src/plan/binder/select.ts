@@ -32,7 +32,10 @@ export function bindSelect(
   const tables = scope.tables.sources.map(({ alias, relation }) => {
     return { alias: alias?.name ?? '', relation };
   });
-  builder.selects.push({ span: { ...span, end: query.order?.span.end ?? span.end }, tables });
+  builder.selects.push({
+    span: { start: span.start, end: query.order?.span.end ?? span.end },
+    tables,
+  });
 
   const clauses = bindClauses(select, query.order, scope, use);
   const bound = new Stack(select, scope, clauses).build(from, query, use);

@@ -24,7 +24,7 @@ export function readTable(
   const parts = path.map((part) => part.text);
   const named = (bound: Bound): Source => {
     builder.mentionRelation({ span: nameSpan, text: last.text }, bound.relation);
-    return { ...bound, alias: spellingOf(last) };
+    return { relation: bound.relation, listing: bound.listing, alias: spellingOf(last) };
   };
 
   const found = path.length === 1 ? findCte(last, environment) : undefined;

@@ -51,7 +51,12 @@ group by o.customer_id`,
     let identifies: ReturnType<typeof identifierTest> | undefined;
     for (const { noun, operator, input, items } of groupingsIn(context)) {
       const scope = facts.over(input);
-      const keys = items.map((item) => ({ ...item, facts: scope.of(item.expression) }));
+      const keys = items.map(({ span, name, expression }) => ({
+        span,
+        name,
+        expression,
+        facts: scope.of(expression),
+      }));
       const padded = keys.flatMap((key) => {
         const cause = key.facts.nullability.causes.find(
           (each) => each.site.node === node.id && !each.unlikely && pads(each, key.facts),

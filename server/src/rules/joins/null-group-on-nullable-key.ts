@@ -27,9 +27,9 @@ select coupon, count(*) as orders from used where coupon is not null group by co
     let identifies: ReturnType<typeof identifierTest> | undefined;
     for (const { noun, operator, items } of groupingsIn(context)) {
       const scope = scopeOf(operator, context);
-      const keys = items.map((item) => {
-        const facts = scope.of(item.expression);
-        return { ...item, facts, cause: knownNullSource(facts) };
+      const keys = items.map(({ span, name, expression }) => {
+        const facts = scope.of(expression);
+        return { span, name, expression, facts, cause: knownNullSource(facts) };
       });
       const nullable = keys.filter(
         ({ expression, cause, facts }) =>
