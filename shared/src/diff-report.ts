@@ -28,6 +28,12 @@ export interface ReportChange extends ReportPlace {
     readonly name: string;
   };
   readonly consumers: readonly ReportConsumer[];
+  /** If it rests on judgments. It fails nothing until their family has `earned` its gate. */
+  readonly judged?: {
+    readonly family: string;
+    readonly probability: number;
+    readonly earned: boolean;
+  };
 }
 
 /** The place is where it reads the changed model. */

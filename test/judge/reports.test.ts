@@ -1,13 +1,16 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { compareProject, reachesGate } from '../../server/src/cli/compare';
+import { diffReport } from '../../server/src/cli/diff-json';
 import { recordsOf } from '../../server/src/cli/page/data';
-import { checkProject, jsonReport } from '../../server/src/cli/report';
+import { checkProject, jsonReport, reachesSeverity } from '../../server/src/cli/report';
 import { preview } from '../../server/src/judge/preview';
 import { inventoryOf } from '../../server/src/workspace/inventory';
 import { judgedIn } from '../../server/src/workspace/judged/judged';
 import { BlastRadius } from '../../server/src/workspace/reach';
+import { versionVerdicts } from '../../server/src/workspace/versions/owed';
 import { folderWith } from '../cli/run';
-import { asksIn, judgedProject, judgmentOf } from '../support/judged';
+import { asksIn, judgedProject, judgmentFiles, judgmentOf } from '../support/judged';
 import { projectWith, ROOT, type TestProject } from '../support/project';
 import { filtered, opened } from './project';
 
@@ -29,6 +32,54 @@ test('a fault that was only judged since the baseline is not new', () => {
     );
   expect(judgedOn()).toEqual(['added', 'old']);
   expect(judgedOn(baseline)).toEqual(['added']);
+});
+
+const verdicts = (count: number) => ({
+  '.grainline/verdicts/a.jsonl': Array.from({ length: count }, (_, n) =>
+    JSON.stringify({
+      ...{ v: 1, type: 'verdict', id: `v${n}`, at: '2026-01-01T00:00:00Z', by: 'human' },
+      ...{ subject: `s${n}`, evidence: 'e', verdict: 'agree', family: 'column_role', version: 1 },
+    }),
+  ).join('\n'),
+});
+
+test.each([
+  [19, false],
+  [20, true],
+])('with %i verdicts, whether a judged finding fails a build is %s', (count, earned) => {
+  const settings = { 'grainline.yml': 'rules: { measure_inside_grain: { severity: error } }' };
+  const checked = checkProject(
+    whole(measuring({ ...grouped('m'), ...settings, ...verdicts(count) })),
+  );
+  const findings = checked.findings.filter(({ judged }) => judged);
+  expect(findings).toHaveLength(1);
+  expect(reachesSeverity({ ...checked, findings }, 'info')).toBe(earned);
+});
+
+test.each([
+  [19, false],
+  [20, true],
+])('with %i verdicts, whether a judged change fails a build is %s', (count, earned) => {
+  const sized = (column: string) => ({
+    'models/m.sql': `select id, ${column} as size from raw.boxes`,
+  });
+  const store = (column: string, role: string) =>
+    judgmentFiles(sized(column), (it) =>
+      it.family.name === 'column_role' && it.column === 'size' ? role : undefined,
+    );
+  const present = projectWith({
+    ...sized('label'),
+    ...{ ...store('weight', 'measure'), ...store('label', 'dimension'), ...verdicts(count) },
+  });
+  const { analysis } = projectWith(sized('weight'));
+  const compared = compareProject(whole(present), { analysis, label: 'main' });
+  expect(diffReport(compared).changes.flatMap(({ judged }) => judged ?? [])).toEqual([
+    { family: 'column_role', probability: 0.9, earned },
+  ]);
+  expect(reachesGate(compared, 'major')).toBe(earned);
+  expect(versionVerdicts(present.analysis, analysis, compared.changes)).toHaveLength(
+    earned ? 1 : 0,
+  );
 });
 
 test('check lists a broken claims.yml as a gap', () => {

@@ -1,31 +1,21 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { BaselineError, openBaseline, type Baseline } from '../workspace/baseline';
-import { canFail } from '../workspace/findings';
 import { reading } from './command';
 import { EXIT, Refusal } from './exit';
 import { githubReport } from './github';
 import { openFromFlags, type Opened, type ProjectFlags } from './open';
-import { checkProject, jsonReport } from './report';
+import { checkProject, jsonReport, reachesSeverity, type SeverityGate } from './report';
 import { sarifReport } from './sarif';
 import { print, printJson, warn } from './terminal';
 import { textReport } from './text-report';
 
 interface CheckFlags extends ProjectFlags {
-  readonly failOn?: keyof typeof GATES;
+  readonly failOn?: SeverityGate;
   readonly fail: boolean;
   readonly minCoverage?: number;
   readonly baseline?: string;
   readonly listChecks?: boolean;
 }
-
-/** The severities that reach each gate. */
-const GATES = {
-  never: [],
-  error: ['error'],
-  warning: ['error', 'warning'],
-  warn: ['error', 'warning'],
-  info: ['error', 'warning', 'info'],
-} satisfies Record<string, string[]>;
 
 export function registerCheck(program: Command): void {
   reading(program, 'check', 'report the findings', ['text', 'json', 'sarif', 'github'])
@@ -52,10 +42,8 @@ function runCheck(dir: string | undefined, flags: CheckFlags): void {
   else if (flags.format === 'sarif') printJson(sarifReport(checked));
   else if (flags.format === 'github') print(githubReport(checked));
   else print(textReport(checked, flags));
-  const gate: readonly string[] =
-    GATES[flags.fail ? (flags.failOn ?? checked.analysis.project.settings().fail_on) : 'never'];
-  if (checked.findings.some((finding) => canFail(finding) && gate.includes(finding.severity)))
-    process.exitCode = EXIT.gated;
+  const gate = flags.failOn ?? checked.analysis.project.settings().fail_on;
+  if (flags.fail && reachesSeverity(checked, gate)) process.exitCode = EXIT.gated;
   const { read, models } = checked.coverage;
   if (flags.minCoverage !== undefined && read * 100 < flags.minCoverage * models) {
     warn(

@@ -1,11 +1,13 @@
 import type { DiffReport, ReportChange } from '../../../shared/src/diff-report';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
+import { witnessed } from '../../../shared/src/witness-report';
 import type { Place } from '../text/span';
 import type { ModelChange } from '../workspace/comparison';
 import { relativePath, reportPlace } from '../workspace/inventory';
 import type { Compared } from './compare';
 
-export function diffReport({ analysis, baseline, changes, gaps }: Compared): DiffReport {
+export function diffReport(compared: Compared): DiffReport {
+  const { analysis, baseline, changes, gaps, witnesses } = compared;
   const located = (place: Place | undefined) => place && reportPlace(analysis, place);
   const reported = ({ node, cause, consumers, ...change }: ModelChange): ReportChange => ({
     model: node.name,
@@ -27,11 +29,15 @@ export function diffReport({ analysis, baseline, changes, gaps }: Compared): Dif
       aggregates,
       ...located(place),
     })),
+    ...(change.judged && { judged: change.judged }),
   });
   return {
     schemaVersion: SCHEMA_VERSION,
     baseline: { label: baseline.label, commit: baseline.commit ?? null },
-    changes: changes.map(reported),
+    changes: changes.map((change) => ({
+      ...reported(change),
+      ...witnessed(witnesses?.get(change), -1),
+    })),
     gaps: gaps.map(({ file, status, reason, span }) => ({
       path: relativePath(analysis, file),
       status,

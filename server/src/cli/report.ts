@@ -5,6 +5,7 @@ import {
   type ReportFinding,
 } from '../../../shared/src/report';
 import type { NodeId } from '../project/node';
+import type { Severity } from '../rules/rule';
 import type { Place } from '../text/span';
 import type { Analysis } from '../workspace/analysis';
 import type { Baseline } from '../workspace/baseline';
@@ -12,7 +13,7 @@ import type { CheckClass } from '../workspace/check-class';
 import { Comparison } from '../workspace/comparison';
 import { Publication } from '../workspace/contract-checks/publication';
 import { gapOfFault, type Coverage } from '../workspace/coverage';
-import { Findings, type Finding } from '../workspace/findings';
+import { canFail, Findings, type Finding } from '../workspace/findings';
 import { relativePath, reportPlace } from '../workspace/inventory';
 import { withoutOldJudged } from '../workspace/judged/old-findings';
 import { newFindings } from '../workspace/new-findings';
@@ -61,6 +62,21 @@ export function checkProject(opened: Opened, baseline?: Baseline): Checked {
       existing: all.filter(isLive).length - findings.length,
     },
   };
+}
+
+/** The severities that reach each gate. */
+const GATES = {
+  never: [],
+  error: ['error'],
+  warning: ['error', 'warning'],
+  warn: ['error', 'warning'],
+  info: ['error', 'warning', 'info'],
+} satisfies Record<string, Severity[]>;
+export type SeverityGate = keyof typeof GATES;
+
+export function reachesSeverity({ findings }: Checked, gate: SeverityGate): boolean {
+  const severities: readonly Severity[] = GATES[gate];
+  return findings.some((finding) => canFail(finding) && severities.includes(finding.severity));
 }
 
 function isLive({ suppressedBy }: Finding): boolean {

@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { isGrainChange } from '../../witness/show/witnesses';
 import { openBaseline } from '../../workspace/baseline';
 import { Repository } from '../../workspace/history/repository';
 import { changesMarkdown } from '../change-markdown';
@@ -12,14 +13,18 @@ import { diffReport } from '../diff-json';
 import { EXIT } from '../exit';
 import { githubReport } from '../github';
 import { openFromFlags, type Opened } from '../open';
-import { checkProject, type Checked } from '../report';
+import { checkProject, reachesSeverity, type Checked } from '../report';
 import { sarifReport } from '../sarif';
 import { print, printable } from '../terminal';
+import { seekWitnesses } from '../witness';
 import { baseOf } from './base';
 import { ApiError, keepComment } from './comment';
 import { eventFrom, inputsFrom, type Inputs, type WorkflowEvent } from './inputs';
 
 type Env = NodeJS.ProcessEnv;
+
+/** Of findings, and of changes. A comment has room for fewer still. */
+const MAX_WITNESSES = 50;
 
 /** Compares and checks in one analysis, and reports in every place that a workflow has. */
 export async function runAction(env: Env): Promise<void> {
@@ -29,11 +34,19 @@ export async function runAction(env: Env): Promise<void> {
   const { root } = analysis.project;
   const base = inputs.baseline ?? baseOf(event, env.GITHUB_EVENT_NAME ?? '', root);
   const baseline = openBaseline(analysis, base ?? 'HEAD', { findings: true });
-  const compared = compareProject(opened, baseline, inputs.select);
+  const bare = compareProject(opened, baseline, inputs.select);
   // In a repository's first commit, every finding is new.
   const checked = checkProject(opened, base === undefined ? undefined : baseline);
-  const { changes, gaps } = compared;
+  const { changes, gaps } = bare;
   const { findings } = checked;
+  const witnesses = inputs.witness
+    ? await seekWitnesses({
+        ...bare,
+        findings: findings.slice(0, MAX_WITNESSES),
+        changes: changes.filter(isGrainChange).slice(0, MAX_WITNESSES),
+      })
+    : undefined;
+  const compared = { ...bare, witnesses };
 
   const pause = randomUUID();
   print([`::stop-commands::${pause}`, ...diffText(compared), `::${pause}::`]);
@@ -76,8 +89,7 @@ export async function runAction(env: Env): Promise<void> {
   const isNews = findings.length + gaps.length > 0 || changes.some(({ level }) => level !== 'none');
   await comment(env, inputs, event, { marker: `<!-- grainline:${key} -->`, text, isNews });
 
-  const severities = { never: 0, error: 1, warning: 2, warn: 2, info: 3 };
-  if (findings.some(({ severity }) => severities[severity] <= severities[inputs['fail-on']]))
+  if (reachesSeverity(checked, inputs['fail-on']))
     fail(`A new finding reached \`fail-on: ${inputs['fail-on']}\`.`);
   if (reachesGate(compared, inputs['fail-on-change']))
     fail(`A change reached \`fail-on-change: ${inputs['fail-on-change']}\`.`);
