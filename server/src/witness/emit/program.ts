@@ -122,6 +122,8 @@ export interface InputColumn {
   /** The parent's name for it; for a stand-in, the expression as written. Unique in its table. */
   readonly name: string;
   readonly type: SqlType;
+  /** For text that the query converts, the type that its values should read as. */
+  readonly readAs?: SqlType | undefined;
   /** The plan columns that read it, one for each scan. None for a stand-in. */
   readonly columns: readonly Column[];
   /** The expressions that read it in place of being computed. The parent has no such column. */
