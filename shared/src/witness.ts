@@ -28,6 +28,10 @@ const witnessSchema = z.object({
   note: z.string().optional(),
   /** What the whole model should give on these inputs, where that is known. */
   expected: tableSchema.optional(),
+  /** Where a parent's rows were got by running it: the rows that it was run on. */
+  upstream: z.array(tableSchema).optional(),
+  /** The model was run as on an incremental run. An input of its own name is `this`. */
+  incremental: z.literal(true).optional(),
 });
 export type Witness = z.infer<typeof witnessSchema>;
 

@@ -1,0 +1,116 @@
+import type { Cell } from '../../../shared/src/witness';
+import { quoted } from '../facts/evidence';
+import type { Damage } from './claim';
+import type { Overrides } from './emit/program';
+import type { Seen, SeenRow, Trial } from './trial';
+
+/** A sentence has room for about this many of a row's values. */
+const TOLD_COLUMNS = 2;
+/** Sums of fractions in another order differ in later digits than these. */
+const DIGITS = 12;
+
+/** How one result differs from another, whatever the order of their rows. */
+export interface Difference {
+  /** The indexes of the rows that only the first has, and of those that only the second has. */
+  readonly extra: readonly number[];
+  readonly missing: readonly number[];
+  /** Where the first extra row differs from the missing row that is most like it. */
+  readonly cells: readonly { readonly name: string; readonly is: Cell; readonly other: Cell }[];
+}
+
+export function differenceOf(first: Seen, second: Seen): Difference | undefined {
+  const [extra, missing] = [onlyIn(first, second), onlyIn(second, first)];
+  if (extra.length + missing.length === 0) return undefined;
+  const own = first.rows[extra[0] ?? -1]?.cells;
+  const [cells = []] = missing
+    .map((index) =>
+      first.names.flatMap((name, at) => {
+        const [is, other] = [own?.[at] ?? null, second.rows[index]?.cells[at] ?? null];
+        return own && keyOf([is]) !== keyOf([other]) ? [{ name, is, other }] : [];
+      }),
+    )
+    .sort((a, b) => a.length - b.length);
+  return { extra, missing, cells };
+}
+
+/** The damage, if the query gives other rows than it would as it was meant. */
+export async function againstIntended(
+  trial: Trial,
+  overrides: Overrides,
+  cause: string,
+): Promise<Damage | undefined> {
+  const [result, expected] = [await trial.result(), await trial.result({ overrides })];
+  const difference = differenceOf(result, expected);
+  if (!difference) return undefined;
+  return {
+    explanation: `${cause}: ${effectOf(difference, result, expected)}.`,
+    result,
+    marked: difference.extra,
+    columns: difference.cells.map(({ name }) => name),
+    expected,
+  };
+}
+
+function effectOf({ extra, missing, cells }: Difference, result: Seen, expected: Seen): string {
+  if (cells.length > 0 && extra.length === missing.length) {
+    const told = cells.slice(0, TOLD_COLUMNS);
+    return told
+      .map(
+        ({ name, is, other }) => `${quoted(name)} is ${cellText(is)} instead of ${cellText(other)}`,
+      )
+      .join(', and ');
+  }
+  const count = `the result has ${rowsText(result.rows.length)} instead of ${expected.rows.length || 'none'}`;
+  if (missing.length > extra.length)
+    return `${count}, and lacks ${rowText(expected, expected.rows[missing[0] ?? 0])}`;
+  return count;
+}
+
+export function rowsText(count: number): string {
+  return count === 1 ? '1 row' : `${count || 'no'} rows`;
+}
+
+/** "the row with `order_id` 1 and `total` 30". */
+export function rowText({ names }: Seen, row: SeenRow | undefined): string {
+  const values = names.flatMap((name, at) => {
+    const cell = row?.cells[at] ?? null;
+    return cell === null ? [] : [`${quoted(name)} ${cellText(cell)}`];
+  });
+  return values.length > 0
+    ? `the row with ${values.slice(0, TOLD_COLUMNS).join(' and ')}`
+    : 'a row of NULLs';
+}
+
+export function cellText(cell: Cell | undefined): string {
+  if (cell === null || cell === undefined) return 'NULL';
+  if (typeof cell === 'number') return String(Number(cell.toPrecision(DIGITS)));
+  return typeof cell === 'string' ? `'${cell}'` : String(cell);
+}
+
+/** The groups of two or more items that have the same values. */
+export function alike<Item>(items: readonly Item[], valuesOf: (item: Item) => readonly unknown[]) {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(valuesOf(item));
+    groups.set(key, [...(groups.get(key) ?? []), item] as [Item, ...Item[]]);
+  }
+  return [...groups.values()].filter((group): group is [Item, Item, ...Item[]] => group.length > 1);
+}
+
+/** The indexes of a result's rows that pass a test. */
+export function indexesIn({ rows }: Seen, test: (row: SeenRow) => boolean): number[] {
+  return rows.flatMap((row, index) => (test(row) ? [index] : []));
+}
+
+export function keyOf(values: readonly unknown[]): string {
+  return JSON.stringify(values.map((it) => (typeof it === 'number' ? it.toPrecision(DIGITS) : it)));
+}
+
+function onlyIn(first: Seen, second: Seen): number[] {
+  const others = second.rows.map(({ cells }) => keyOf(cells));
+  return indexesIn(first, ({ cells }) => {
+    const match = others.indexOf(keyOf(cells));
+    if (match >= 0) others.splice(match, 1);
+    return match < 0;
+  });
+}

@@ -1,0 +1,288 @@
+import { definitionOf } from '../../facts/definitions';
+import { COUNTS, OFFSETS, RANKINGS } from '../../facts/functions';
+import { columnFinder } from '../../facts/names';
+import type { Column } from '../../plan/expression';
+import type { Expression, Join, Measure, Relation, Scan } from '../../plan/plan';
+import { columnsIn, conjunctsOf, outputOf } from '../../plan/walk';
+import type { Layout } from '../layout';
+import type { Table } from '../tables';
+import type { Aim } from './aim';
+import { Demands } from './demands';
+import type { Sketch, SketchRow } from './sketch';
+import { FREE, NULL, termOf, type OptionalSide, type Row, type Term } from './terms';
+
+/** Where in the unfolded query an operator is being given a row. */
+interface Visit {
+  /** Tells the reads of one CTE apart. */
+  readonly path: string;
+  /** The aim's operators that are still to be passed below here. */
+  readonly pending: readonly Relation[];
+  readonly outer: Row | undefined;
+  readonly sharing: 'shared' | 'varied' | 'other';
+  readonly blamed: boolean;
+}
+
+/** CTEs that read each other twice unfold exponentially; no witness needs this many rows. */
+const MAX_SKETCHED_ROWS = 150;
+
+/** Works back from a row of a query's result to the input rows that would give it. */
+export class Tracer {
+  /** Demands that could not be met. The rows may do all the same. */
+  readonly conflicts: true[] = [];
+  private readonly demands: Demands;
+  private readonly firstRows = new Map<string, SketchRow>();
+  private readonly firstArms = new Map<string, Relation>();
+  private readonly passed = new Map<Relation, Row[]>();
+  private readonly habits;
+  private round = 0;
+
+  constructor(
+    private readonly sketch: Sketch,
+    private readonly layout: Layout,
+    private readonly aim: Aim,
+  ) {
+    this.demands = new Demands(sketch, aim.waived ?? []);
+    const { choices } = sketch;
+    this.habits = {
+      /** The share of outer joins that are matched although nothing asks for it. */
+      matching: choices.sometimes(0.5) ? (choices.sometimes(0.5) ? 1 : 0.5) : 0,
+      sharesOthers: !choices.sometimes(0.5),
+      sharingVaried: choices.sometimes(0.4) ? 0.5 : 0,
+    };
+  }
+
+  trace(root: Relation): void {
+    const start = { path: '', outer: undefined, sharing: 'other', blamed: false } as const;
+    for (this.round = 0; this.round < (this.aim.count ?? 1); this.round++)
+      this.rowOf(root, { ...start, pending: this.aim.through });
+  }
+
+  private expect(met: boolean): void {
+    if (!met) this.sketch.add(this.conflicts, true);
+  }
+
+  private meet(condition: Expression | undefined, row: Row): void {
+    for (const conjunct of condition ? conjunctsOf(condition) : [])
+      this.expect(this.sketch.any([() => this.demands.holds(termOf(conjunct, row))]));
+  }
+
+  private rowOf(relation: Relation, from: Visit): Row {
+    const { aim } = this;
+    const isAimed = from.pending.includes(relation);
+    const sharing = relation === aim.shared ? 'shared' : relation === aim.varied && 'varied';
+    const visit: Visit = {
+      ...from,
+      path: `${from.path}/${relation.id}`,
+      pending: from.pending.filter((each) => this.layout.reads(relation, each)),
+      sharing: sharing || from.sharing,
+      blamed: from.blamed || relation === aim.blamed,
+    };
+    const arrange = (row: Row): Row => {
+      const demand = isAimed ? aim.at?.get(relation) : undefined;
+      if (!demand) return row;
+      const earlier = this.passed.get(relation) ?? [];
+      this.expect(this.sketch.any([() => demand(this.demands, row, earlier)]));
+      this.passed.set(relation, [...earlier, row]);
+      return row;
+    };
+    const table = this.layout.tableOf(relation);
+    if (table) return arrange(this.inputRow(relation, table, visit));
+    if (relation.kind === 'join') return this.joined(relation, visit, arrange);
+    const row = arrange(this.derived(relation, visit));
+    if (relation.kind === 'filter') this.meet(relation.condition, row);
+    return row;
+  }
+
+  private inputRow(relation: Relation, table: Table, visit: Visit): Row {
+    const { sketch, habits } = this;
+    if (sketch.rows.length > MAX_SKETCHED_ROWS) return this.over(undefined, visit, () => undefined);
+    const shares = {
+      shared: () => true,
+      varied: () => sketch.choices.sometimes(habits.sharingVaried),
+      other: () => habits.sharesOthers,
+    }[visit.sharing];
+    const first = this.round === 1 && shares() ? this.firstRows.get(visit.path) : undefined;
+    const row = first && sketch.rows.includes(first) ? first : sketch.addRow(table);
+    if (this.round === 0) this.firstRows.set(visit.path, row);
+    if (visit.blamed) sketch.set(row, 'blamed', true);
+    const cellOf = (part: Column | Expression): Term | undefined => {
+      const cell = row.cells[this.layout.positionOf(table, part) ?? -1];
+      return cell && { kind: 'cell', cell };
+    };
+    const own = outputOf(relation);
+    const read = (column: Column) => (own.includes(column) ? (cellOf(column) ?? FREE) : undefined);
+    return { ...this.over(undefined, visit, read), standIn: cellOf };
+  }
+
+  /** A row that defines some columns, and leaves the rest to its input. */
+  private over(
+    input: Row | undefined,
+    visit: Visit,
+    define: (column: Column) => Term | undefined,
+  ): Row {
+    const fallback = input ?? visit.outer;
+    const row: Row = {
+      get: (column) => define(column) ?? fallback?.get(column) ?? FREE,
+      standIn: (expression) => fallback?.standIn(expression),
+      query: (relation) => this.rowOf(relation, { ...visit, outer: row }),
+    };
+    return row;
+  }
+
+  private derived(relation: Exclude<Relation, Join>, visit: Visit): Row {
+    const { choices } = this.sketch;
+    const empty = this.over(undefined, visit, () => undefined);
+    switch (relation.kind) {
+      case 'scan':
+        return this.fedRow(relation, visit);
+      case 'values': {
+        const [values = []] = choices.inOrder(relation.rows);
+        return this.over(undefined, visit, (column) => {
+          const value = values[relation.columns.indexOf(column)];
+          return value && termOf(value, empty);
+        });
+      }
+      case 'expand': {
+        const [list] = relation.arguments;
+        const element = list ? termOf(list, empty) : FREE;
+        this.sketch.any([() => this.demands.hasValue(element)]);
+        return this.over(undefined, visit, (column) => {
+          const item = relation.items.find((each) => each.column === column);
+          return item && (item.role === 'element' ? element : FREE);
+        });
+      }
+      case 'set': {
+        const index = relation.arms.indexOf(this.armOf(relation.arms, relation.operator, visit));
+        const arm = this.rowOf(relation.arms[index] ?? relation, visit);
+        return this.over(arm, visit, (column) => {
+          const source = relation.items.find((each) => each.column === column)?.sources[index];
+          return typeof source === 'object' ? arm.get(source) : source && NULL;
+        });
+      }
+      default:
+    }
+    const source = relation.kind === 'cte' ? relation.cte.body : relation.input;
+    const input = source ? this.rowOf(source, visit) : empty;
+    const place = choices.sometimes(0.5) ? -1 : 0;
+    const row: Row = this.over(input, visit, (column) => {
+      if (relation.kind === 'pivot' || relation.kind === 'unpivot') {
+        const copies = relation.kind === 'pivot' ? relation.groups : relation.kept;
+        const copy = copies.find((each) => each.column === column);
+        if (copy) return input.get(copy.source);
+        const cell = relation.cells.find((each) => each.column === column);
+        if (!cell) return undefined;
+        return 'sources' in cell
+          ? input.get(cell.sources.at(place) ?? column)
+          : measured(cell, input);
+      }
+      const definition = definitionOf(column, this.layout.subjectOf(relation).plan);
+      if (definition?.by !== relation) return undefined;
+      if (definition.kind === 'copy') return input.get(definition.source);
+      if (definition.kind === 'call') return measured(definition.call, input);
+      return termOf(definition.expression, input);
+    });
+    // A subquery that holds the aim must be given rows, whether or not a condition asks for them.
+    for (const subquery of this.layout.subqueriesOf(relation))
+      if (relation.kind !== 'filter' && this.leadsTo(subquery, visit) > 0) input.query(subquery);
+    return row;
+  }
+
+  private fedRow(scan: Scan, visit: Visit): Row {
+    const root = this.layout.feedOf(scan);
+    if (!root) return this.over(undefined, visit, () => undefined);
+    const [fed, find] = [this.rowOf(root, visit), columnFinder(outputOf(root))];
+    return this.over(fed, visit, (column) =>
+      scan.columns.includes(column) ? fed.get(find(column.name) ?? column) : undefined,
+    );
+  }
+
+  private leadsTo(relation: Relation, { pending }: Visit): number {
+    return pending.filter((each) => each === relation || this.layout.reads(relation, each)).length;
+  }
+
+  private armOf(arms: readonly Relation[], operator: string, visit: Visit): Relation {
+    const most = Math.max(...arms.map((arm) => this.leadsTo(arm, visit)));
+    const open = arms.filter(
+      (arm, at) =>
+        (operator === 'union' || at === 0 || most > 0) && this.leadsTo(arm, visit) === most,
+    );
+    const { choices } = this.sketch;
+    const moves = visit.sharing === 'varied' && choices.sometimes(0.4);
+    const first = this.round > 0 && !moves ? this.firstArms.get(visit.path) : undefined;
+    const arm = first ?? choices.inOrder(open)[0];
+    if (!arm) throw new Error('a set operation has no arm');
+    if (this.round === 0) this.firstArms.set(visit.path, arm);
+    return arm;
+  }
+
+  private joined(join: Join, visit: Visit, arrange: (row: Row) => Row): Row {
+    const { sketch, aim } = this;
+    const padded = aim.padded?.join === join ? aim.padded.side : undefined;
+    const [toLeft, toRight] = [this.leadsTo(join.left, visit), this.leadsTo(join.right, visit)];
+    const flips = join.type === 'full' && toLeft === 0 && sketch.choices.sometimes(0.4);
+    const keepsRight = padded ? padded === 'left' : join.type === 'right' || flips;
+    const [kept, other] = keepsRight ? [join.right, join.left] : [join.left, join.right];
+    const aimsRight = toRight > toLeft || (toRight === toLeft && sketch.choices.sometimes(0.5));
+    const visitOf = (side: Relation): Visit =>
+      (side === join.right) === aimsRight ? visit : { ...visit, pending: [] };
+    const keptRow = this.rowOf(kept, visitOf(kept));
+    const theirs = new Set(outputOf(other));
+    const pair = (fromOther: (of: (row: Row) => Term) => Term): Row => {
+      const row: Row = {
+        ...this.over(keptRow, visit, (column) => {
+          if (theirs.has(column)) return fromOther((it) => it.get(column));
+          const merged = join.merged.find((each) => each.column === column);
+          return merged && termOf(merged.expression, row);
+        }),
+        standIn: (expression) =>
+          keptRow.standIn(expression) ??
+          (this.layout.standsIn(expression, other)
+            ? fromOther((it) => it.standIn(expression) ?? FREE)
+            : undefined),
+        query: (relation) => this.rowOf(relation, { ...visit, outer: row }),
+      };
+      return row;
+    };
+    const state: { row: Row | 'padded' | undefined } = { row: undefined };
+    const side: OptionalSide = {
+      match: () => {
+        if (state.row) return state.row === 'padded' ? undefined : state.row;
+        const row = this.rowOf(other, { ...visitOf(other), outer: keptRow });
+        sketch.set(state, 'row', row);
+        this.meet(join.condition, arrange(pair((of) => of(row))));
+        return row;
+      },
+      pad: () => {
+        if (state.row) return state.row === 'padded' ? undefined : state.row;
+        sketch.set(state, 'row', 'padded');
+        this.unlink(join, theirs, keptRow);
+        return undefined;
+      },
+    };
+    const isOuter = join.type !== 'inner' && join.type !== 'semi';
+    const isAimed = aim.through.includes(join) || this.leadsTo(other, visitOf(other)) > 0;
+    if (padded ?? join.type === 'anti') side.pad();
+    else if (!isOuter || isAimed) side.match();
+    else if (sketch.choices.sometimes(this.habits.matching)) {
+      const before = this.conflicts.length;
+      sketch.any([() => side.match() !== undefined && this.conflicts.length === before]);
+    }
+    const row = pair((of) => ({ kind: 'optional', side, of }));
+    return padded ? arrange(row) : row;
+  }
+
+  /** Where a relationship or the query itself supplies a match, only a NULL key goes without. */
+  private unlink({ condition }: Join, theirs: ReadonlySet<Column>, row: Row): void {
+    const own = (condition ? columnsIn(condition) : []).filter((column) => !theirs.has(column));
+    if (this.sketch.choices.sometimes(0.3))
+      this.sketch.any(own.map((column) => () => this.demands.isNull(row.get(column))));
+  }
+}
+
+/** Over a single row, most aggregates and window functions give their argument. */
+function measured({ name, arguments: [first], filter }: Measure, input: Row): Term {
+  if (OFFSETS.has(name)) return { kind: 'free', nullable: true };
+  if (!first || COUNTS.has(name) || RANKINGS.has(name)) return FREE;
+  const value = termOf(first, input);
+  return filter ? { kind: 'filtered', value, filter: termOf(filter, input) } : value;
+}
