@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import type { FolderEntry } from '../project/host';
+import { relativePath } from '../project/paths';
 import { SETTINGS_FILE } from '../project/settings';
 import { Analysis, type AnalysisOptions } from './analysis';
 import { disk, isWithin, type Files } from './disk';
@@ -140,7 +141,7 @@ export class Snapshot {
     return (
       SOURCE.test(file) &&
       !SETTINGS.includes(path.posix.basename(file)) &&
-      !NOT_OURS.test(path.posix.relative(this.root, file))
+      !NOT_OURS.test(relativePath(this.root, file))
     );
   }
 
@@ -166,7 +167,7 @@ export class Snapshot {
       const entries = new Map(disk.list(folder).map((entry) => [entry.name, entry]));
       for (const [file, text] of this.earlier) {
         const [name = '', deeper] = isWithin(folder, file)
-          ? path.posix.relative(folder, file).split('/')
+          ? relativePath(folder, file).split('/')
           : [];
         const entry: FolderEntry = { name, kind: deeper === undefined ? 'file' : 'folder' };
         if (name !== '' && text !== null) entries.set(name, entry);
