@@ -32,6 +32,9 @@ inputs:
   comment:
     description: Keep a comment on the pull request. It needs write permission for pull-requests.
     default: 'true'
+  witness:
+    description: Show each new finding and each grain change on a handful of rows.
+    default: 'false'
   upload-sarif:
     description: Send the findings to code scanning. It needs write permission for security-events.
     default: 'false'
@@ -85,6 +88,7 @@ runs:
         GRAINLINE_FAIL_ON: ${{ inputs.fail-on }}
         GRAINLINE_FAIL_ON_CHANGE: ${{ inputs.fail-on-change }}
         GRAINLINE_COMMENT: ${{ inputs.comment }}
+        GRAINLINE_WITNESS: ${{ inputs.witness }}
         GRAINLINE_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
         GRAINLINE_TOKEN: ${{ inputs.token }}
       run: node "$GITHUB_ACTION_PATH/dist/cli.js" github-action

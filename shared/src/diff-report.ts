@@ -2,6 +2,7 @@
 // keeps its name and meaning.
 import type { Severity } from './protocol';
 import type { ReportCoverage, ReportPlace, SCHEMA_VERSION } from './report';
+import type { Witnessed } from './witness-report';
 
 export interface DiffReport {
   readonly schemaVersion: typeof SCHEMA_VERSION;
@@ -12,7 +13,7 @@ export interface DiffReport {
 }
 
 /** `path` is the changed model's file. `range` is the edit, if it is in that file, or else its start. */
-export interface ReportChange extends ReportPlace {
+export interface ReportChange extends ReportPlace, Witnessed {
   readonly model: string;
   /** Unique in the project, as in `orders.v2`. */
   readonly label: string;

@@ -17,7 +17,7 @@ const tableSchema = z.object({
 });
 export type WitnessTable = z.infer<typeof tableSchema>;
 
-const witnessSchema = z.object({
+export const witnessSchema = z.object({
   inputs: z.array(tableSchema),
   /** The first is the query's result. A second is the same rows in another order, or after an edit. */
   results: z.array(tableSchema),

@@ -9,6 +9,7 @@ import { changeTally, consumerNote, consumersInOrder } from './change-groups';
 import type { Compared } from './compare';
 import { code, prose } from './markdown';
 import { counted } from './terminal';
+import { witnessMarkdown } from './witness-markdown';
 
 export interface CommentOptions {
   /** The findings that are new since the baseline. */
@@ -21,6 +22,8 @@ export interface CommentOptions {
 
 /** Together they stay below the 65,536 characters that GitHub allows a comment. */
 const MAX_BYTES = { changes: 32_000, findings: 16_000, lesser: 6_000, gaps: 4_000 };
+/** A comment with witnesses gives them this much of the changes' room. */
+const MAX_WITNESS_BYTES = 12_000;
 /** A reviewer reads this many lines about one edit, and this many readers of one change. */
 const MAX_GROUP_CHANGES = 15;
 const MAX_CONSUMERS = 6;
@@ -28,7 +31,7 @@ const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 
 /** A pull request's comment. No line starts with a user's text. */
 export function changesMarkdown(compared: Compared, options: CommentOptions = {}): string[] {
-  const { analysis, baseline, changes, gaps } = compared;
+  const { analysis, baseline, changes, gaps, witnesses } = compared;
   const { findings, project, link } = options;
   const at = ({ file, start }: Omit<Place, 'end'>) => {
     const line = analysis.lines(file).lineAt(start) + 1;
@@ -39,6 +42,12 @@ export function changesMarkdown(compared: Compared, options: CommentOptions = {}
     `- **${severity === 'info' ? 'hint' : severity}** ${at(place)} ${prose(message)} (${code(rule)})`;
   const gapLine = ({ file, reason }: CoverageGap) =>
     `- ${code(relativePath(analysis, file))}: ${prose(reason)}`;
+  let room = MAX_WITNESS_BYTES;
+  // Once the room is used up, items go without, so that no witness crowds out a finding.
+  const rowsFor = (subject: Finding | ModelChange) => {
+    const text = witnessMarkdown(witnesses?.get(subject));
+    return (room -= Buffer.byteLength(text)) < 0 ? '' : text;
+  };
   const weighty = changes.filter(({ level }) => level !== 'none');
   const lesser = changes.filter(({ level }) => level === 'none');
   const sorted = (findings ?? []).toSorted(
@@ -50,12 +59,15 @@ export function changesMarkdown(compared: Compared, options: CommentOptions = {}
   return [
     `### Grainline${project === undefined ? '' : ` (${code(project)})`}: ${headline(compared, findings)}`,
     ...bounded(
-      groupedByCause(weighty).map((group) => groupLines(group, at).join('\n')),
-      MAX_BYTES.changes,
+      groupedByCause(weighty).map((group) => groupLines(group, at, rowsFor).join('\n')),
+      MAX_BYTES.changes - (witnesses ? MAX_WITNESS_BYTES : 0),
       (count) => `\nAnd the changes of ${counted(count, 'more cause')}.`,
     ),
     ...(sorted.length > 0 ? ['', '#### New findings', ''] : []),
-    ...bounded(sorted.map(findingLine), MAX_BYTES.findings),
+    ...bounded(sorted.map(findingLine), MAX_BYTES.findings).map((line, index) => {
+      const finding = sorted[index];
+      return finding && line === findingLine(finding) ? line + rowsFor(finding) : line;
+    }),
     ...folded(
       counted(lesser.length, 'lesser change'),
       bounded(lesser.map(changeLine), MAX_BYTES.lesser),
@@ -78,7 +90,11 @@ function headline({ changes, gaps }: Compared, findings: readonly Finding[] | un
   return `${first}, ${findings.length > 0 ? counted(findings.length, 'new finding') : 'no new finding'}`;
 }
 
-function groupLines({ cause, changes }: ChangeGroup, at: (place: Place) => string): string[] {
+function groupLines(
+  { cause, changes }: ChangeGroup,
+  at: (place: Place) => string,
+  rowsFor: (change: ModelChange) => string,
+): string[] {
   const { kind, label, place } = cause;
   const where = place && at(place);
   const heading =
@@ -91,7 +107,9 @@ function groupLines({ cause, changes }: ChangeGroup, at: (place: Place) => strin
     heading,
     '',
     ...bounded(
-      changes.slice(0, MAX_GROUP_CHANGES).map((each) => changeLine(each) + readersLine(each)),
+      changes
+        .slice(0, MAX_GROUP_CHANGES)
+        .map((each) => changeLine(each) + readersLine(each) + rowsFor(each)),
       MAX_BYTES.changes / 2,
     ),
     ...(rest.length > 0 ? [`- and a further ${changeTally(rest)}`] : []),

@@ -6,6 +6,7 @@ import { mayGate } from '../workspace/changes';
 import { Comparison, type ModelChange } from '../workspace/comparison';
 import { gapOfFault, type CoverageGap } from '../workspace/coverage';
 import { requireCoverage, type Opened } from './open';
+import type { Outcomes } from './witness';
 
 /** The outcome of comparing a project with a baseline, for each format to print. */
 export interface Compared {
@@ -13,6 +14,8 @@ export interface Compared {
   readonly baseline: Baseline;
   readonly changes: readonly ModelChange[];
   readonly gaps: readonly CoverageGap[];
+  readonly comparison?: Comparison;
+  readonly witnesses?: Outcomes | undefined;
 }
 
 /** The levels that reach each gate. `check`'s words are taken too, so that one script serves both. */
@@ -40,7 +43,7 @@ export function compareProject(opened: Opened, baseline: Baseline, select?: stri
   const faults = analysis.project
     .faults()
     .filter((fault) => !gaps.some(({ file }) => file === fault.file));
-  return { analysis, baseline, changes, gaps: [...gaps, ...faults.map(gapOfFault)] };
+  return { analysis, baseline, comparison, changes, gaps: [...gaps, ...faults.map(gapOfFault)] };
 }
 
 export function reachesGate({ changes }: Compared, gate: keyof typeof CHANGE_GATES): boolean {

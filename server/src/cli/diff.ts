@@ -3,16 +3,18 @@ import { openBaseline } from '../workspace/baseline';
 import { changesMarkdown } from './change-markdown';
 import { diffText } from './change-text';
 import { reading } from './command';
-import { CHANGE_GATES, compareProject, reachesGate } from './compare';
+import { CHANGE_GATES, compareProject, reachesGate, type Compared } from './compare';
 import { diffReport } from './diff-json';
 import { EXIT } from './exit';
 import { openFromFlags, type ProjectFlags } from './open';
-import { print, printJson } from './terminal';
+import { colour, print, printable, printJson } from './terminal';
+import { seekWitnesses, witnessText } from './witness';
 
 interface DiffFlags extends ProjectFlags {
   readonly baseline: string;
   readonly failOn: keyof typeof CHANGE_GATES;
   readonly fail: boolean;
+  readonly witness?: boolean;
 }
 
 export function registerDiff(program: Command): void {
@@ -32,6 +34,7 @@ export function registerDiff(program: Command): void {
         .default('never'),
     )
     .option('--no-fail', 'the same as --fail-on never')
+    .option('--witness', 'show each grain change on a handful of rows, before and after')
     .action(runDiff);
 
   // What action.yml runs. Its inputs arrive in the environment.
@@ -41,11 +44,22 @@ export function registerDiff(program: Command): void {
   });
 }
 
-function runDiff(dir: string | undefined, flags: DiffFlags): void {
+async function runDiff(dir: string | undefined, flags: DiffFlags): Promise<void> {
   const opened = openFromFlags(dir, flags);
   const baseline = openBaseline(opened.analysis, flags.baseline);
-  const compared = compareProject(opened, baseline, flags.select);
+  const bare = compareProject(opened, baseline, flags.select);
+  const compared = flags.witness ? { ...bare, witnesses: await seekWitnesses(bare) } : bare;
   if (flags.format === 'json') printJson(diffReport(compared));
-  else print(flags.format === 'markdown' ? changesMarkdown(compared) : diffText(compared));
+  else print(flags.format === 'markdown' ? changesMarkdown(compared) : textOf(compared));
   if (flags.fail && reachesGate(compared, flags.failOn)) process.exitCode = EXIT.gated;
+}
+
+/** Witnesses come after the changes, and before the closing tally. */
+function textOf(compared: Compared): string[] {
+  const shown = compared.changes.flatMap((change) => {
+    const lines = witnessText(compared.witnesses?.get(change));
+    const heading = `The grain of ${colour.bold(printable(change.node.label))}, before and after`;
+    return lines.length > 0 ? [heading, ...lines, ''] : [];
+  });
+  return diffText(compared).toSpliced(-1, 0, ...shown);
 }

@@ -36,15 +36,15 @@ export function fitted(items: readonly string[], separator = ', ', width = LIST_
 }
 
 /** The lines of the first few items, then how many were left out and how to see them. */
-export function firstOf<Item>(
+export function firstOf<Item, Line = string>(
   items: readonly Item[],
   most: number,
-  linesOf: (item: Item) => string | readonly string[],
+  linesOf: (item: Item) => string | readonly Line[],
   rest: (more: number) => string,
-): string[] {
+): (string | Line)[] {
   const more = items.length - most;
   return [
-    ...items.slice(0, most).flatMap((item) => linesOf(item)),
+    ...items.slice(0, most).flatMap<string | Line>((item) => linesOf(item)),
     ...(more > 0 ? [rest(more)] : []),
   ];
 }

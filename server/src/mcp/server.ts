@@ -80,7 +80,12 @@ async function resultOf(
     for (let steps = 0; ; steps++) {
       signal.throwIfAborted();
       const step = work.next();
-      if (step.done) return { content: saying(step.value) };
+      if (step.done) {
+        const lines: string[] = [];
+        for (const line of step.value)
+          lines.push(...(typeof line === 'string' ? [line] : await line(signal)));
+        return { content: saying(lines) };
+      }
       if (performance.now() - paused < SLICE_MS) continue;
       await setImmediate();
       paused = performance.now();

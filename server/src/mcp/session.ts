@@ -4,6 +4,7 @@ import type { Node } from '../project/node';
 import { relativePath } from '../project/paths';
 import { didYouMean } from '../text/nearest';
 import type { Place } from '../text/span';
+import { Witnesses } from '../witness/show/witnesses';
 import { Analysis, type AnalysisOptions } from '../workspace/analysis';
 import { analysedAs, BaselineError, openBaseline } from '../workspace/baseline';
 import { Comparison } from '../workspace/comparison';
@@ -23,6 +24,7 @@ export interface ServedProject {
 
 /** The projects in or around one folder, each with the baseline that it is compared with. */
 export class Session {
+  readonly witnesses = new Witnesses();
   private readonly disk = new PolledDisk();
   private readonly host = new FileHost(this.disk);
   private readonly open = new Map<string, ServedProject>();

@@ -9,8 +9,11 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   /** It changes what later calls answer. No tool writes a file. */
   readonly movesBaseline?: true;
   /** Yields between steps of long work, and returns the answer's lines. */
-  answer(session: Session, input: z.infer<Input>): Generator<void, readonly string[]>;
+  answer(session: Session, input: z.infer<Input>): Generator<void, readonly Line[]>;
 }
+
+/** A line, or work that gives some once the rest of the answer is known. */
+export type Line = string | ((signal: AbortSignal) => Promise<readonly string[]>);
 
 export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool<Input> {
   return tool;
@@ -25,6 +28,13 @@ export const PROJECT = z
   .string()
   .optional()
   .describe("Only where the folder holds several dbt projects: a project's name or folder");
+
+export const WITNESS = z
+  .boolean()
+  .default(false)
+  .describe(
+    'Also show the first few going wrong on a handful of made-up rows. It takes a few seconds',
+  );
 
 export const SELECT = z
   .string()

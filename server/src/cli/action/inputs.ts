@@ -19,6 +19,7 @@ const inputsSchema = z.object({
   'fail-on': z.enum(['error', 'warning', 'warn', 'info', 'never']).default('never'),
   'fail-on-change': z.enum(['major', 'minor', 'any', 'never']).default('never'),
   comment: flag(true),
+  witness: flag(false),
   'upload-sarif': flag(false),
   token: text,
 });

@@ -1,14 +1,15 @@
 import * as z from 'zod';
 import { byLevel } from '../../contracts/changes';
-import type { Consumer, ModelChange } from '../../workspace/comparison';
+import type { Comparison, Consumer, ModelChange } from '../../workspace/comparison';
 import { checkMigrations } from '../../workspace/migrations/check';
 import { newFindings } from '../../workspace/new-findings';
 import { count, firstOf, fitted, grouped, ToolError } from '../answer';
 import { findingLines, findingsIn, ranked, tallyOf, usableProjects, type Found } from '../checking';
 import { unreadOf, unreadText } from '../gaps';
 import type { ServedProject, Session } from '../session';
+import { Showing } from '../showing';
 import { selections } from '../subjects';
-import { defineTool, PROJECT, SELECT } from '../tool';
+import { defineTool, PROJECT, SELECT, WITNESS } from '../tool';
 
 const MAX_CAUSES = 8;
 /** For each cause, unless it is the only one. */
@@ -17,6 +18,7 @@ const MAX_NEW_FINDINGS = 8;
 
 interface Changed {
   readonly project: ServedProject;
+  readonly comparison: Comparison;
   readonly change: ModelChange;
 }
 
@@ -25,8 +27,9 @@ export const changedContracts = defineTool({
   title: 'See what your edits changed',
   description:
     'What the edits since the baseline did to the meaning of dbt models: grain, columns, NULLs, filters and value sets, each with its level (major or minor), the edit that caused it and the consumers that it hits; then the findings that are new. A rewrite that keeps the meaning shows nothing. Call it after every edit to SQL, YAML or macros. The baseline is the state when the server started, until rebase moves it.',
-  input: z.object({ select: SELECT, project: PROJECT }),
-  *answer(session, { select, project: name }) {
+  input: z.object({ select: SELECT, witness: WITNESS, project: PROJECT }),
+  *answer(session, { select, witness, project: name }) {
+    const showing = new Showing(session, witness);
     const { usable, broken: gaps } = usableProjects(session, name);
     const changed: Changed[] = [];
     const found: Found[] = [];
@@ -40,7 +43,7 @@ export const changedContracts = defineTool({
       const ids = comparison.suspects().filter((id) => picked?.has(id) ?? true);
       for (const id of ids) yield* comparison.prepare(id);
       const compared = comparison.all(ids);
-      changed.push(...compared.changes.map((change) => ({ project, change })));
+      changed.push(...compared.changes.map((change) => ({ project, comparison, change })));
       gaps.push(...compared.gaps.map((gap) => unreadOf(session, analysis, gap)));
       // An edit can also bring a finding on a model's parent, or on the reader of a migrated table.
       const others = [
@@ -54,12 +57,12 @@ export const changedContracts = defineTool({
     const since = fitted([...new Set(usable.map(({ baseline }) => baseline.label))], '; ');
     const fresh = ranked(found);
     return [
-      ...changeLines(session, changed, since, gaps.length > 0),
+      ...changeLines(session, changed, { since, hasGaps: gaps.length > 0, showing }),
       fresh.length > 0 ? `New findings: ${tallyOf(fresh)}.` : 'No new findings.',
       ...firstOf(
         fresh,
         MAX_NEW_FINDINGS,
-        (each) => findingLines(session, each),
+        (each) => [...findingLines(session, each), ...showing.finding(each)],
         (more) => `… ${more} more: call findings with new_only.`,
       ),
       ...unreadText(gaps, 'Could not be compared'),
@@ -67,7 +70,11 @@ export const changedContracts = defineTool({
   },
 });
 
-function changeLines(session: Session, all: readonly Changed[], since: string, hasGaps: boolean) {
+function changeLines(
+  session: Session,
+  all: readonly Changed[],
+  { since, hasGaps, showing }: { since: string; hasGaps: boolean; showing: Showing },
+) {
   // Projects that share a package each see its changes.
   const changed = [...grouped(all, ({ change }) => changeText(change)).values()]
     .flatMap(([first]) => first ?? [])
@@ -92,12 +99,12 @@ function changeLines(session: Session, all: readonly Changed[], since: string, h
         ...firstOf(
           some,
           causes.size === 1 ? MAX_CHANGES * 4 : MAX_CHANGES,
-          ({ project: { analysis }, change }) => {
+          ({ project: { analysis }, comparison, change }) => {
             const { place } = change.cause;
             const line = place
               ? ` [edit on line ${analysis.lines(place.file).lineAt(place.start) + 1}]`
               : '';
-            return `  ${changeText(change)}${line}`;
+            return [`  ${changeText(change)}${line}`, ...showing.change(change, comparison)];
           },
           (more) => `  … ${more} more: ask with select.`,
         ),

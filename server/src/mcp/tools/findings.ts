@@ -7,7 +7,8 @@ import { findingLines, findingsIn, ranked, SEVERITIES, tallyOf, usableProjects }
 import type { Found } from '../checking';
 import { unreadAmong, unreadOf, unreadText } from '../gaps';
 import { selections } from '../subjects';
-import { defineTool, PROJECT, SELECT } from '../tool';
+import { defineTool, PROJECT, SELECT, WITNESS } from '../tool';
+import { Showing } from '../showing';
 
 const PAGE = 15;
 
@@ -21,9 +22,11 @@ export const findings = defineTool({
     severity: z.enum(SEVERITIES).default('info').describe('The least severe to list'),
     new_only: z.boolean().default(false).describe('Only those that the baseline lacks'),
     offset: z.int().min(0).default(0).describe('How many to skip, for the next page'),
+    witness: WITNESS,
     project: PROJECT,
   }),
-  *answer(session, { select, severity, new_only: newOnly, offset, project: name }) {
+  *answer(session, { select, severity, new_only: newOnly, offset, witness, project: name }) {
+    const showing = new Showing(session, witness);
     const { usable, broken: gaps } = usableProjects(session, name);
     const found: Found[] = [];
     const checked = new Set<string>();
@@ -56,7 +59,7 @@ export const findings = defineTool({
       ...firstOf(
         listed.slice(offset),
         PAGE,
-        (each) => findingLines(session, each),
+        (each) => [...findingLines(session, each), ...showing.finding(each)],
         (more) => `… ${more} more: ask with offset ${offset + PAGE}, or with select.`,
       ),
       ...unreadText(gaps),

@@ -22,8 +22,6 @@ export class Engine implements Database {
   private thread: Thread | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private idle: NodeJS.Timeout | undefined;
-  /** Why DuckDB last failed to start. A search takes any rejection for a fault of its SQL. */
-  fault: string | undefined;
 
   constructor(private readonly options: EngineOptions = {}) {}
 
@@ -55,8 +53,7 @@ export class Engine implements Database {
     const thread = new Thread(this.options.folder ?? path.join(__dirname, 'duckdb'));
     this.thread = thread;
     const fault = await thread.started();
-    this.fault = fault && `DuckDB could not start: ${fault}`;
-    if (this.fault) throw new Error(this.fault);
+    if (fault !== undefined) throw new Error(`DuckDB could not start: ${fault}`);
     return thread;
   }
 }

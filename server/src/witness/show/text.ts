@@ -1,0 +1,62 @@
+import type { WitnessOutcome } from '../../../../shared/src/witness';
+import {
+  absenceText,
+  cellText,
+  placeholderOf,
+  viewsOf,
+  type TableView,
+} from '../../../../shared/src/witness-view';
+
+/** How a front end sets each part. All of them get text that is already on one line. */
+export interface TextStyle {
+  readonly prose: (text: string) => string;
+  readonly heading: (text: string) => string;
+  readonly marked: (text: string) => string;
+}
+
+const same = (text: string) => text;
+const PLAIN: TextStyle = { prose: same, heading: same, marked: same };
+
+/** A witness as aligned tables, with `>` before each offending row; or why there is none. */
+export function witnessLines(outcome: WitnessOutcome | undefined, style = PLAIN): string[] {
+  if (!outcome || outcome.kind === 'uncovered') return [];
+  if (outcome.kind !== 'found') return [style.prose(oneLine(absenceText(outcome)))];
+  const { explanation, note } = outcome.witness;
+  return [
+    style.prose(oneLine(`Witness: ${explanation}`)),
+    ...(note === undefined ? [] : [style.prose(oneLine(note))]),
+    ...viewsOf(outcome.witness).flatMap((view) => ['', ...tableLines(view, style)]),
+  ];
+}
+
+function tableLines(view: TableView, style: TextStyle): string[] {
+  const { title, columns, rows, rest } = view;
+  const placeholder = placeholderOf(view);
+  const heading = style.heading(oneLine(`  ${title}`));
+  if (placeholder !== undefined) return [`${heading}: ${placeholder}`];
+  const texts = [columns, ...rows.map(({ cells }) => cells.map(cellText))].map((cells) =>
+    cells.map(oneLine),
+  );
+  const widths = columns.map((_, index) =>
+    Math.max(...texts.map((cells) => cells[index]?.length ?? 0)),
+  );
+  const isNumeric = (index: number) => rows.some(({ cells }) => typeof cells[index] === 'number');
+  const [names = '', ...lines] = texts.map((cells) => {
+    const padded = cells.map((text, index) => {
+      const gap = ' '.repeat((widths[index] ?? 0) - text.length);
+      return isNumeric(index) ? gap + text : text + gap;
+    });
+    return `| ${padded.join(' | ')} |`;
+  });
+  return [
+    rest === undefined ? heading : `${heading} (${rest})`,
+    `  ${names}`,
+    `  |${widths.map((width) => '-'.repeat(width + 2)).join('|')}|`,
+    ...lines.map((line, index) => (rows[index]?.marked ? style.marked(`> ${line}`) : `  ${line}`)),
+  ];
+}
+
+/** Names and values come from the project, and may hold what would break a line or a terminal. */
+function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\u202A-\u202E\u2066-\u2069]/gu, '\uFFFD');
+}

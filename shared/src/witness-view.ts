@@ -1,0 +1,70 @@
+// How every front end lays a witness out.
+import type { Cell, Witness, WitnessTable } from './witness';
+
+/** The part of a table that there is room for. */
+export interface TableView {
+  readonly title: string;
+  readonly columns: readonly string[];
+  readonly rows: readonly { readonly cells: readonly Cell[]; readonly marked: boolean }[];
+  /** What was left out, such as "3 more columns". */
+  readonly rest: string | undefined;
+}
+
+/** A wider or longer table no longer reads at a glance. */
+const MAX_COLUMNS = 6;
+const MAX_ROWS = 12;
+const MAX_CELL_LENGTH = 40;
+
+/** The inputs, then the results, then what was expected. */
+export function viewsOf({ inputs, results, expected }: Witness): TableView[] {
+  return [
+    ...inputs.map((table) => viewOf(table, `input ${table.name}`)),
+    ...results.map((table) => viewOf(table, table.name)),
+    ...(expected ? [viewOf(expected, 'expected')] : []),
+  ];
+}
+
+/** Text that could pass for NULL, or for nothing, is quoted. */
+export function cellText(cell: Cell): string {
+  if (cell === null) return 'NULL';
+  if (typeof cell !== 'string') return String(cell);
+  const letters = Array.from(cell);
+  const text =
+    letters.length > MAX_CELL_LENGTH ? `${letters.slice(0, MAX_CELL_LENGTH).join('')}…` : cell;
+  return /^(null)?$|^\s|\s$/i.test(text) ? `'${text}'` : text;
+}
+
+function viewOf({ columns, rows, marked, shown }: WitnessTable, title: string): TableView {
+  const matters = columns.flatMap((name, index) => (shown.includes(name) ? index : []));
+  const isNarrow = columns.length <= MAX_COLUMNS || matters.length === 0;
+  const kept = isNarrow ? [...columns.keys()].slice(0, MAX_COLUMNS) : matters;
+  const listed = [...rows.keys()]
+    .sort((a, b) => Number(marked.includes(b)) - Number(marked.includes(a)))
+    .slice(0, MAX_ROWS)
+    .sort((a, b) => a - b);
+  const rest = Object.entries({
+    row: rows.length - listed.length,
+    column: columns.length - kept.length,
+  }).flatMap(([noun, count]) => (count > 0 ? `${count} more ${noun}${count > 1 ? 's' : ''}` : []));
+  return {
+    title,
+    columns: kept.map((index) => columns[index] ?? ''),
+    rows: listed.map((row) => ({
+      cells: kept.map((index) => rows[row]?.[index] ?? null),
+      marked: marked.includes(row),
+    })),
+    rest: rest.join(', ') || undefined,
+  };
+}
+
+/** What stands for the rows of a table that has no rows, or no column that is read. */
+export function placeholderOf({ columns, rows }: TableView): string | undefined {
+  if (rows.length === 0) return 'no rows';
+  if (columns.length > 0) return undefined;
+  return `${rows.length} ${rows.length === 1 ? 'row' : 'rows'} of any values`;
+}
+
+/** Says why there is nothing to show. */
+export function absenceText({ reason }: { readonly reason: string }): string {
+  return `No witness was found. ${reason.charAt(0).toUpperCase()}${reason.slice(1).replace(/[^.]$/, '$&.')}`;
+}
