@@ -8,5 +8,7 @@ export const USE_SNAPSHOT_COMMAND = 'grainline.compareWithSnapshot';
 /** Both take a model's URI or that of a project's folder, and ask about the rest. */
 export const JUDGE_COMMAND = 'grainline.judge';
 export const SHOW_SENT_COMMAND = 'grainline.showJudgeState';
+/** Takes the parameters of `grainline/witness`. */
+export const WITNESS_COMMAND = 'grainline.openWitness';
 export const SET_KEY_COMMAND = 'grainline.setJudgeKey';
 export const CLEAR_KEY_COMMAND = 'grainline.clearJudgeKey';

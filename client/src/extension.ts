@@ -3,7 +3,7 @@ import { CLIENT_COMMANDS } from '../../shared/src/protocol';
 import { offerToAgents } from './agents';
 import { registerBaselineCommands } from './baseline-commands';
 import { registerBaselineText } from './baseline-text';
-import { CHANGES_COMMAND, GAPS_COMMAND, RESTART_COMMAND } from './commands';
+import { CHANGES_COMMAND, GAPS_COMMAND, RESTART_COMMAND, WITNESS_COMMAND } from './commands';
 import { showGaps } from './gaps';
 import { Judging } from './judging/commands';
 import { registerRenderedSql, showRendered } from './rendered-sql';
@@ -13,6 +13,7 @@ import { ChangesView } from './sidebar/changes-view';
 import { FindingsView } from './sidebar/findings-view';
 import { ModelView } from './sidebar/model-view';
 import { createChangesItem, createStatusBar } from './status-bar';
+import { WitnessPanel } from './witness-panel';
 
 let running: Server | undefined;
 
@@ -24,12 +25,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const changes = new ChangesView(server, context.extensionUri);
   const model = new ModelView(server, context.extensionUri);
   const review = new ReviewPanel(server, context.extensionUri);
+  const witness = new WitnessPanel(server, context.extensionUri);
   const { registerCommand, executeCommand } = vscode.commands;
   context.subscriptions.push(
     findings,
     changes,
     model,
     review,
+    witness,
     new Judging(server, context.secrets),
     createStatusBar(server),
     createChangesItem(server),
@@ -44,6 +47,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerCommand(CLIENT_COMMANDS.showContract, (file) => model.show(fileOf(file))),
     registerCommand(CLIENT_COMMANDS.showRendered, (file) => showRendered(fileOf(file))),
     registerCommand(CHANGES_COMMAND, () => changes.reveal()),
+    registerCommand(WITNESS_COMMAND, (params) => witness.show(params)),
     registerCommand(GAPS_COMMAND, () => showGaps(server)),
     registerCommand(RESTART_COMMAND, () => server.restart()),
     registerCommand('grainline.showLog', () => server.log.show()),

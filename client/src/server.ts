@@ -21,6 +21,8 @@ import {
   type RequestName,
   type ResultOf,
 } from '../../shared/src/protocol';
+import { SHOW_WITNESS } from '../../shared/src/witness-requests';
+import { WITNESS_COMMAND } from './commands';
 import { messageOf } from './plain-text';
 import type { Phase } from './status-summary';
 
@@ -137,6 +139,13 @@ export class Server {
         documentSelector: [{ scheme: 'file', pattern: DOCUMENTS }],
         initializationOptions: () => ({ ...readSettings(), trusted: vscode.workspace.isTrusted }),
         outputChannel: this.log,
+        middleware: {
+          // The server would answer with a text file.
+          executeCommand: (command, sent: unknown[], next): unknown =>
+            command === SHOW_WITNESS
+              ? vscode.commands.executeCommand(WITNESS_COMMAND, ...sent)
+              : next(command, sent),
+        },
         revealOutputChannelOn: RevealOutputChannelOn.Never,
       },
     );

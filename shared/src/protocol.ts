@@ -5,6 +5,7 @@ import { CHANGE_REQUESTS } from './contract-changes';
 import { JUDGE_REQUESTS } from './judge-requests';
 import { count, gapSchema, locationSchema, rangeSchema } from './places';
 import { REVIEW_REQUESTS } from './review-requests';
+import { WITNESS_REQUESTS } from './witness-requests';
 
 export type { Gap, Location, Range } from './places';
 
@@ -268,6 +269,7 @@ export const REQUESTS = {
   ...CHANGE_REQUESTS,
   ...REVIEW_REQUESTS,
   ...JUDGE_REQUESTS,
+  ...WITNESS_REQUESTS,
 } as const;
 
 export type RequestName = keyof typeof REQUESTS;

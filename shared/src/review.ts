@@ -81,6 +81,8 @@ export const cardSchema = z.object({
   /** What the rule or the family is about. */
   summary: z.string().optional(),
   excerpt: excerptSchema,
+  /** `grainline/witness` seeks rows for it. */
+  hasWitness: z.boolean().optional(),
   /** The evidence: other places, each with what it shows. */
   related: z.array(z.object({ message: z.string(), excerpt: excerptSchema })),
   judgment: z

@@ -11,6 +11,7 @@ import {
 } from './protocol';
 import { cardSchema } from './review';
 import { cardsParamsSchema, reviewQueueSchema, rulingParamsSchema } from './review-requests';
+import { shownWitnessSchema, unitTestParamsSchema, witnessParamsSchema } from './witness-requests';
 
 const toExtensionSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
@@ -39,6 +40,10 @@ const toExtensionSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('needCards'), params: cardsParamsSchema }),
   /** `ticket` comes back in `ruled`. */
   z.object({ type: z.literal('rule'), ticket: z.int(), params: rulingParamsSchema }),
+  /** `ticket` comes back in `witnessed`, unless it is cancelled. */
+  z.object({ type: z.literal('seekWitness'), ticket: z.int(), params: witnessParamsSchema }),
+  z.object({ type: z.literal('cancelWitness'), ticket: z.int() }),
+  z.object({ type: z.literal('saveUnitTest'), params: unitTestParamsSchema }),
 ]);
 export type ToExtension = z.infer<typeof toExtensionSchema>;
 
@@ -54,6 +59,8 @@ const viewStateSchema = z.discriminatedUnion('type', [
     ...statusSchema.shape,
     ...reviewQueueSchema.shape,
   }),
+  /** `serial` tells one asking from the next. */
+  z.object({ type: z.literal('witness'), params: witnessParamsSchema, serial: z.int() }),
   z.object({ type: z.literal('noModel') }),
   z.object({
     type: z.literal('model'),
@@ -78,6 +85,13 @@ const toWebviewSchema = z.discriminatedUnion('type', [
   }),
   /** Answers `rule`. With no `fault` it is on disk, and every later state includes it. */
   z.object({ type: z.literal('ruled'), ticket: z.int(), fault: z.string().optional() }),
+  /** Answers `seekWitness`, with one or the other. */
+  z.object({
+    type: z.literal('witnessed'),
+    ticket: z.int(),
+    shown: shownWitnessSchema.optional(),
+    fault: z.string().optional(),
+  }),
 ]);
 export type ToWebview = z.infer<typeof toWebviewSchema>;
 

@@ -19,6 +19,7 @@ import {
 import { openFile } from '../navigation';
 import { messageOf, withoutLinks } from '../plain-text';
 import type { Server } from '../server';
+import { WitnessErrands } from '../witnesses';
 import { pageHtml } from './page';
 
 /** The extension's side of a webview. It asks the server for a state only while it can be seen. */
@@ -28,6 +29,7 @@ export abstract class PageHost<View extends vscode.WebviewView | vscode.WebviewP
     if (this.view?.visible) this.post(await this.state());
   });
   protected view: View | undefined;
+  private readonly witnesses: WitnessErrands;
 
   constructor(
     protected readonly id: string,
@@ -35,6 +37,7 @@ export abstract class PageHost<View extends vscode.WebviewView | vscode.WebviewP
     protected readonly extensionUri: vscode.Uri,
   ) {
     this.subscriptions = [server.onDidChange(this.refresh)];
+    this.witnesses = new WitnessErrands(server, (message) => this.post(message));
   }
 
   /** Called only while the server runs. */
@@ -56,6 +59,7 @@ export abstract class PageHost<View extends vscode.WebviewView | vscode.WebviewP
     webview.options = this.webviewOptions();
     webview.onDidReceiveMessage((message) => this.receive(message));
     view.onDidDispose(() => {
+      this.witnesses.cancel();
       if (this.view === view) this.view = undefined;
     });
     webview.html = pageHtml({
@@ -100,6 +104,13 @@ export abstract class PageHost<View extends vscode.WebviewView | vscode.WebviewP
         return vscode.commands.executeCommand(JUDGE_COMMAND, message.project);
       case 'openBeside':
         return openFile(vscode.Uri.file(message.file).toString(), message.range, 'beside');
+      case 'seekWitness':
+        return this.witnesses.seek(message);
+      case 'cancelWitness':
+        this.witnesses.cancel(message.ticket);
+        return undefined;
+      case 'saveUnitTest':
+        return this.witnesses.save(message);
       case 'needCards':
         return undefined;
       case 'ready':

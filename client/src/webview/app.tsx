@@ -6,6 +6,7 @@ import { Empty, NoProject } from './elements';
 import { FindingsPage } from './findings-page';
 import { ModelPage } from './model-page';
 import { ReviewPage } from './review/review-page';
+import { WitnessPage } from './witness/show-me';
 
 /** Every view runs this script. The state that the extension sends decides what is drawn. */
 export function App() {
@@ -41,6 +42,8 @@ function Page({ state }: { readonly state: ViewState }) {
       return <NoProject />;
     case 'review':
       return <ReviewPage key={state.project} state={state} />;
+    case 'witness':
+      return <WitnessPage key={state.serial} params={state.params} />;
     case 'noModel':
       return (
         <Empty icon="table" title="No model is open">

@@ -7,6 +7,7 @@ import type {
 import { counted } from '../plain-text';
 import { send } from './channel';
 import { Icon, Link, Prose } from './elements';
+import { ShowMe } from './witness/show-me';
 
 /** One macro can change every model. This many changes, or consumers of one, come at a time. */
 const PAGE_CHANGES = 25;
@@ -57,7 +58,7 @@ export function CauseGroup({ project, cause }: { project: string; cause: ChangeC
       {open && (
         <ul>
           {changes.slice(0, limit).map((change) => (
-            <Change key={`${change.model} ${change.message}`} change={change} cause={cause} />
+            <Change key={`${change.model} ${change.message}`} {...{ project, change, cause }} />
           ))}
         </ul>
       )}
@@ -78,7 +79,8 @@ function Action({ icon, label, run }: { icon: string; label: string; run: () => 
   );
 }
 
-function Change({ change, cause }: { change: ContractChange; cause: ChangeCause }) {
+function Change(props: { project: string; change: ContractChange; cause: ChangeCause }) {
+  const { project, change, cause } = props;
   const { model, kind, level, message, before, after, consumers } = change;
   const location = change.location ?? cause.location;
   return (
@@ -104,6 +106,7 @@ function Change({ change, cause }: { change: ContractChange; cause: ChangeCause 
           </dl>
         )}
         {consumers.length > 0 && <Consumers consumers={consumers} />}
+        {kind === 'grain_changed' && <ShowMe params={{ project, model }} />}
       </div>
     </li>
   );

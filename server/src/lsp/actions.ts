@@ -8,6 +8,11 @@ import {
   type TextEdit,
 } from 'vscode-languageserver';
 import * as z from 'zod';
+import {
+  SHOW_WITNESS,
+  unitTestParamsSchema,
+  witnessParamsSchema,
+} from '../../../shared/src/witness-requests';
 import { SUPPRESSION_RULES } from '../rules/suppression/theme';
 import { applied, type FileFix } from '../text/edit';
 import { Lines } from '../text/lines';
@@ -19,35 +24,47 @@ import { diagnosticOf } from './diagnostics';
 import { rangeOf } from './ranges';
 import type { Session } from './session';
 import { fileOf, uriOf } from './uris';
+import { SAVE_UNIT_TEST, type WitnessActions } from './witness-actions';
 
 /** Follows a waiver's edit: opens `grainline.yml` with the placeholder reason selected. */
 const ASK_FOR_REASON = 'grainline.askForReason';
 
 export const ACTION_CAPABILITIES: ServerCapabilities = {
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
-  executeCommandProvider: { commands: [ASK_FOR_REASON] },
+  executeCommandProvider: { commands: [ASK_FOR_REASON, SHOW_WITNESS, SAVE_UNIT_TEST] },
 };
 
 const position = z.object({ line: z.int(), character: z.int() });
 const reasonArguments = z.tuple([z.string(), z.object({ start: position, end: position })]);
 
-export function registerCommands(connection: Connection, session: () => Session): void {
-  connection.onExecuteCommand(async ({ arguments: sent }) => {
+export function registerCommands(
+  connection: Connection,
+  session: () => Session,
+  witnesses: WitnessActions,
+): void {
+  const askForReason = async (sent: unknown) => {
     const [uri, selection] = reasonArguments.parse(sent);
     const isSettings = session()
       .workspace.projects()
       .some(({ analysis }) => settingsFileOf(analysis.project) === fileOf(uri));
     if (isSettings) await connection.window.showDocument({ uri, selection, takeFocus: true });
+  };
+  connection.onExecuteCommand(async ({ command, arguments: sent }, token) => {
+    if (command === SHOW_WITNESS) await witnesses.show(witnessParamsSchema.parse(sent?.[0]), token);
+    else if (command === SAVE_UNIT_TEST)
+      await witnesses.save(unitTestParamsSchema.parse(sent?.[0]));
+    else await askForReason(sent);
     return null;
   });
 }
 
-/** Every fix comes before any way to silence a finding. */
-export function codeActions(
+/** Fixes come first, then witnesses, then the ways to silence a finding. */
+export async function codeActions(
   session: Session,
   { textDocument: { uri }, range, context }: CodeActionParams,
   client: ClientCapabilities,
-): CodeAction[] {
+  witnesses: WitnessActions,
+): Promise<CodeAction[]> {
   const file = fileOf(uri);
   const wanted = context.only?.some((kind) => CodeActionKind.QuickFix.startsWith(kind)) ?? true;
   if (file === undefined || !wanted) return [];
@@ -68,17 +85,26 @@ export function codeActions(
       edit: { changes: { [fix.file === file ? uri : uriOf(fix.file)]: textEdits(fix, findings) } },
     });
     const fixes = fixesOf(finding, findings).map(action);
-    if (SUPPRESSION_RULES.some(({ name }) => name === finding.rule)) return { fixes, others: [] };
+    if (SUPPRESSION_RULES.some(({ name }) => name === finding.rule))
+      return { posted, fixes, others: [] };
     const comments = [silencingLine(finding, findings), silencingFile(finding, findings)];
     const others = [
       ...comments.filter((fix) => fix !== undefined).map(action),
       ...waiverAction(finding, findings, client, action),
     ];
-    return { fixes, others };
+    return { posted, fixes, others };
   });
-  const all = [...offers.flatMap(({ fixes }) => fixes), ...offers.flatMap(({ others }) => others)];
+  const all = [
+    ...offers.flatMap(({ fixes }) => fixes),
+    ...(await witnesses.on(offers.map(({ posted }) => posted))),
+    ...offers.flatMap(({ others }) => others),
+  ];
   // Two findings of one rule share their waiver, and often their comment.
-  return [...new Map(all.map((each) => [JSON.stringify([each.title, each.edit]), each])).values()];
+  return [
+    ...new Map(
+      all.map((each) => [JSON.stringify([each.title, each.edit ?? each.command]), each]),
+    ).values(),
+  ];
 }
 
 function waiverAction(

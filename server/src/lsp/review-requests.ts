@@ -21,9 +21,12 @@ export function registerReview(connection: Connection, session: () => Session): 
     const { queue } = kept?.sweeps === session().sweeps ? kept : await inSlices(session(), project);
     return { items: queue.items(), progress: queue.progress() };
   });
-  answer(connection, 'reviewCards', ({ project, ids }) => {
+  answer(connection, 'reviewCards', async ({ project, ids }) => {
+    const { hasWitnesses } = await import('../witness/find');
     const { queue } = presentQueue(session(), session().projectAt(project));
-    return ids.flatMap((id) => queue.card(id) ?? []);
+    return ids
+      .flatMap((id) => queue.card(id) ?? [])
+      .map((card) => ({ ...card, hasWitness: hasWitnesses(card.item.rule ?? '') }));
   });
   answer(connection, 'reviewVerdict', (params) => rule(session(), params));
 }

@@ -30,6 +30,8 @@ import { Session } from './session';
 import { testGapActions } from './test-actions';
 import { Trust } from './trust';
 import { fileOf } from './uris';
+import { WitnessActions } from './witness-actions';
+import { WitnessDesk } from './witness-requests';
 
 export function startServer(transport: 'stdio' | 'ipc'): void {
   const connection =
@@ -43,6 +45,9 @@ export function startServer(transport: 'stdio' | 'ipc'): void {
     if (!started) throw new Error('The server has not been initialized.');
     return started;
   };
+
+  const desk = new WitnessDesk(connection, session);
+  const witnesses = new WitnessActions(connection, desk, () => client);
 
   connection.onInitialize((params) => {
     client = params.capabilities;
@@ -83,14 +88,19 @@ export function startServer(transport: 'stdio' | 'ipc'): void {
     const { data } = trustSchema.safeParse(params);
     if (data) session().trust.set(data.trusted);
   });
-  connection.onShutdown(() => session().stop());
+  connection.onShutdown(async () => {
+    await Promise.all([session().stop(), desk.close()]);
+  });
 
   followDocuments(connection, session);
-  connection.onCodeAction((params) => [
-    ...codeActions(session(), params, client),
-    ...testGapActions(session(), params),
-  ]);
-  registerCommands(connection, session);
+  connection.onCodeAction(async (params) => {
+    const [actions, tests] = [
+      codeActions(session(), params, client, witnesses),
+      testGapActions(session(), params),
+    ];
+    return [...(await actions), ...tests];
+  });
+  registerCommands(connection, session, witnesses);
   answer(connection, 'findings', () => listFindings(session()));
   answer(connection, 'verdict', (params) => recordVerdict(session(), params));
   answer(connection, 'rendered', ({ uri }) => showRendered(session(), uri));

@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { isDismissed, type Card, type Excerpt } from '../../../../shared/src/review';
 import { send } from '../channel';
 import { dayOf, Icon, Prose } from '../elements';
+import { ShowMe } from '../witness/show-me';
 import type { Deck, Hand } from './deck';
 
 interface Props {
@@ -10,9 +11,10 @@ interface Props {
 }
 
 /** Drawn in this order under the title. One that has nothing to say of a card gives null. */
-const SECTIONS: readonly ((props: { readonly card: Card }) => ComponentChildren)[] = [
+const SECTIONS: readonly ((props: { card: Card; project: string }) => ComponentChildren)[] = [
   Reach,
   Source,
+  Witness,
   Probabilities,
   Evidence,
   Shown,
@@ -48,7 +50,7 @@ export function ReviewCard({ hand, deck }: Props) {
       </h2>
       <Standing hand={hand} deck={deck} />
       {SECTIONS.map((Each) => (
-        <Each card={card} />
+        <Each card={card} project={deck.project} />
       ))}
     </article>
   );
@@ -97,6 +99,11 @@ function Standing({ hand: { item, card }, deck }: Props) {
 
 function Source({ card }: { readonly card: Card }) {
   return <Listing excerpt={card.excerpt} letter="o" />;
+}
+
+function Witness({ card: { item, hasWitness }, project }: { card: Card; project: string }) {
+  if (!hasWitness) return null;
+  return <ShowMe key={item.evidence} params={{ project, finding: item.id }} letter="m" />;
 }
 
 function Listing({ excerpt, letter }: { readonly excerpt: Excerpt; readonly letter?: string }) {
