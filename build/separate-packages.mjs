@@ -9,6 +9,9 @@ const SEPARATE = [
   /^node-sql-parser\/build\/\w+/,
   /^@modelcontextprotocol\/sdk/,
   /^@typesafe-ai\/sdk/,
+  /^re2js/,
+  /^chokidar/,
+  /^vscode-languageserver/,
 ];
 
 /**
