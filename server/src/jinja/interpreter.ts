@@ -39,6 +39,19 @@ const MAX_SPECULATIVE_REENTRIES = 2;
 /** Thrown to leave a macro. Made once, because capturing a stack trace is slow. */
 const RETURN_SIGNAL = new Error('return');
 
+/** A project renders the same few strings, such as a var's, for each of its models. */
+const KEPT_STRINGS = 64;
+const parsedStrings = new Map<string, Body>();
+
+function bodyOf(source: string): Body {
+  let body = parsedStrings.get(source);
+  if (!body) {
+    if (parsedStrings.size >= KEPT_STRINGS) parsedStrings.clear();
+    parsedStrings.set(source, (body = parseTemplate(source, '').body));
+  }
+  return body;
+}
+
 class Closure extends Macro {
   constructor(
     definition: MacroDefinition,
@@ -184,7 +197,7 @@ export class Interpreter implements Machine {
     spendOnBulk(source.length * 8);
     const out = new TextBuilder();
     const scope = new Scope({ kind: 'string', file: '', globals }, undefined, this.journal.run);
-    this.run(parseTemplate(source, '').body, scope, out);
+    this.run(bodyOf(source), scope, out);
     const text = out.build();
     return plain(text) === text ? text : text.text;
   }
@@ -222,7 +235,7 @@ export class Interpreter implements Machine {
     const { activations, journal, depth, rootSite, site, unit } = this;
     if (activations.length >= MAX_CALL_DEPTH)
       throw exceeded('macros are nested', MAX_CALL_DEPTH, 'calls deep');
-    if (this.recursesOnUnknown(definition)) {
+    if (journal.depth > 0 && this.recursesOnUnknown(definition)) {
       return new Unknown(`macro '${definition.name}' calls itself on an unknown condition`);
     }
     const isClosure = macro instanceof Closure;
@@ -248,6 +261,7 @@ export class Interpreter implements Machine {
     this.rootSite = rootSite;
     this.site = site;
     this.unit = unit;
+    if (flow === GOES_ON && results.length === 0) return out.build();
     if (flow & GOES_ON) results.push(out.build());
     else if (isCaller) this.unwind();
     return agreed(results, this.exitDoubt);
@@ -255,10 +269,10 @@ export class Interpreter implements Machine {
 
   private recursesOnUnknown(definition: MacroDefinition): boolean {
     const { depth } = this.journal;
-    if (depth === 0) return false;
     const earlier = this.activations.filter(
       (activation) => activation.definition === definition && activation.speculationDepth < depth,
     );
+    if (earlier.length < MAX_SPECULATIVE_REENTRIES) return false;
     return (
       new Set(earlier.map(({ speculationDepth }) => speculationDepth)).size >=
       MAX_SPECULATIVE_REENTRIES

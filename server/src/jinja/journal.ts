@@ -101,6 +101,7 @@ export class Journal {
 export function agreed(values: readonly Value[], doubt: Unknown): Value {
   const first = values[0];
   if (first === undefined) return doubt;
+  if (values.length === 1) return first;
   return values.every((value) => isSame(value, first)) ? first : doubt;
 }
 

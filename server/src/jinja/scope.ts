@@ -12,9 +12,11 @@ export class Scope {
   ) {}
 
   find(name: string): Value | undefined {
-    const value = this.variables.get(name);
-    if (value !== undefined) return value;
-    return this.parent ? this.parent.find(name) : this.unit.globals(name);
+    let value = this.variables.get(name);
+    for (let outer = this.parent; outer && value === undefined; outer = outer.parent) {
+      value = outer.variables.get(name);
+    }
+    return value === undefined ? this.unit.globals(name) : value;
   }
 }
 

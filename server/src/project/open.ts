@@ -25,6 +25,7 @@ export function openProject(root: string, host: Host, options: ProjectOptions): 
     (key: string) => absenceOf(JSON.parse(key) as Reference, parts),
     BY_VALUE,
   );
+  const assignedAt = paired(host, (key, id) => configs.at(id, key), BY_VALUE);
 
   const project: Project = {
     root,
@@ -54,7 +55,7 @@ export function openProject(root: string, host: Host, options: ProjectOptions): 
     references: (id) => templates.firstPass(id).references,
     parents,
     config: (id) => configs.config(id),
-    configAt: paired(host, (id, key) => configs.at(id, key), BY_VALUE),
+    configAt: (id, key) => assignedAt(key, id),
     incrementalStrategy: host.memo((id: NodeId) =>
       incrementalStrategyOf(configs.config(id), parts.engine().adapter),
     ),

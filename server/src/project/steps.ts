@@ -17,15 +17,16 @@ export function single<Value>(
   return () => step(undefined);
 }
 
-/** A step with two arguments. */
+/** A step with two arguments. The first should be the one with fewer values. */
 export function paired<Value>(
   host: Host,
   compute: (first: string, second: string) => Value,
   options?: MemoOptions<string, Value>,
 ): (first: string, second: string) => Value {
-  const step = host.memo((key: string) => {
-    const cut = key.indexOf(KEY_SEPARATOR);
-    return compute(key.slice(0, cut), key.slice(cut + 1));
-  }, options);
-  return (first, second) => step(first + KEY_SEPARATOR + second);
+  const steps = new Map<string, (second: string) => Value>();
+  return (first, second) => {
+    let step = steps.get(first);
+    if (!step) steps.set(first, (step = host.memo((key: string) => compute(first, key), options)));
+    return step(second);
+  };
 }

@@ -27,9 +27,9 @@ export function createVariables(
   options: ProjectOptions,
   target: () => DataMap,
 ): Variables {
-  const variable = paired(
+  const variableIn = paired(
     host,
-    (name, packageName) => {
+    (packageName, name) => {
       const declared = [packages.root().name, packageName].flatMap((owner) => {
         const { vars } = packages.projectData(owner);
         return [dig(vars, packageName, name), dig(vars, name)];
@@ -58,7 +58,7 @@ export function createVariables(
   const propertiesScope = (packageName: string): SettingScope => ({
     now: options.now,
     target,
-    variable: (name) => variable(name, packageName),
+    variable: (name) => variableIn(packageName, name),
     doc: (name, named) => doc(name, named, packageName),
   });
 
@@ -77,7 +77,7 @@ export function createVariables(
   }
 
   return {
-    variable,
+    variable: (name, packageName) => variableIn(packageName, name),
     inProjectFile: evaluatorIn(projectScope),
     inProperties: evaluatorIn(propertiesScope),
     describe: paired(host, (name, text) => renderDescription(text, propertiesScope(name))),

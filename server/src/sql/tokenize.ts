@@ -78,7 +78,8 @@ class Scanner {
 
   next(): Token | undefined {
     const { text } = this;
-    this.at = this.skip(this.at, SPACES);
+    if (text.charCodeAt(this.at) === 0x20) this.at++;
+    if (isSpace(text.charCodeAt(this.at))) this.at = this.skip(this.at, SPACES);
     if (this.at >= text.length) return undefined;
     const code = text.charCodeAt(this.at);
     if (isWordStart(code)) return this.word();

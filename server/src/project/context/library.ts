@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Block, splitBlocks } from '../../jinja/blocks';
 import { JinjaError } from '../../jinja/errors';
 import type { Fault } from '../node';
+import { paired } from '../steps';
 import type { RenderScope } from './scope';
 
 /** The macros in a project's and its packages' files. */
@@ -41,14 +42,13 @@ export function createLibrary(scope: RenderScope): Library {
     return new Map(found.macroFiles.flatMap((file) => namesIn(file).map((name) => [name, file])));
   });
   const has = host.memo((name: string) => scope.packages().some((each) => each.name === name));
-  const entriesOf = host.memo((packageName: string) =>
-    host.memo(
-      (name: string) => {
-        const file = index(packageName)?.get(name);
-        return file === undefined ? undefined : macroFile(file).macros.get(name);
-      },
-      { equal: sameEntry },
-    ),
+  const entry = paired(
+    host,
+    (packageName, name) => {
+      const file = index(packageName)?.get(name);
+      return file === undefined ? undefined : macroFile(file).macros.get(name);
+    },
+    { equal: sameEntry },
   );
   const faultsIn = host.memo((file: string) => {
     const { macros, faults } = macroFile(file);
@@ -56,7 +56,7 @@ export function createLibrary(scope: RenderScope): Library {
   });
   return {
     has,
-    find: (packageName, name) => entriesOf(packageName)(name)?.block,
+    find: (packageName, name) => entry(packageName, name)?.block,
     names: (packageName) => [...(index(packageName)?.keys() ?? [])],
     faults: () =>
       [...new Set(scope.packages().flatMap((each) => each.macroFiles))].flatMap((file) =>
