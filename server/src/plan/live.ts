@@ -13,7 +13,7 @@ export function sourcesOf(relation: Relation): readonly Relation[] {
   if (relation.kind === 'cte') return [relation.cte.body];
   const sources = [...inputsOf(relation)];
   for (const expression of expressionsOf(relation)) {
-    if (expression.kind === 'column') continue;
+    if (expression.kind === 'column' || expression.kind === 'literal') continue;
     for (const part of partsOf(expression)) if (part.kind === 'subquery') sources.push(part.query);
   }
   return sources;

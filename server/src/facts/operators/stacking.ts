@@ -316,15 +316,18 @@ function tagProof({ set, nullability }: ColumnFacts, ignoringNulls: boolean): Pr
 function tellApart(tags: readonly Stack[], armCount: number, ignoringNulls: boolean): boolean {
   let groups = [Array.from({ length: armCount }, (_, index) => index)];
   for (const { parts } of tags) {
-    const types = new Set(
-      parts.flatMap(({ set }) => (set && set.members.length > 0 ? [set.type] : [])),
-    );
-    if (types.size > 1) continue;
+    if (groups.length === 0) break;
+    if (mixesTypes(parts)) continue;
     groups = groups
       .flatMap((group) => splitBy(group, (arm) => possibleValues(parts[arm], ignoringNulls)))
       .filter((group) => group.length > 1);
   }
   return groups.every((group) => group.length <= 1);
+}
+
+function mixesTypes(parts: readonly ColumnFacts[]): boolean {
+  const filled = parts.filter(({ set }) => set?.members.length);
+  return filled.some(({ set }) => set?.type !== filled[0]?.set?.type);
 }
 
 function possibleValues(

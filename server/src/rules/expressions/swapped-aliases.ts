@@ -26,9 +26,7 @@ from {{ ref('order_items') }}`,
     for (const project of relationsOf(context, 'project')) {
       const renames = renamesIn(project);
       if (renames.length < 2) continue;
-      const reading = new Map<string, Rename[]>();
-      for (const rename of renames)
-        for (const word of rename.from) reading.set(word, [...(reading.get(word) ?? []), rename]);
+      const reading = byWordRead(renames);
       const reported = new Set<Rename>();
       for (const one of renames) {
         const foreign = one.to.find((word) => !one.from.includes(word)) ?? one.to[0] ?? '';
@@ -74,13 +72,33 @@ interface Rename {
 }
 
 function renamesIn({ items }: Project): Rename[] {
-  return items.flatMap(({ column, expression, written }) => {
+  const renames: Rename[] = [];
+  for (const { column, expression, written } of items) {
     const read = written === 'aliased' ? withoutCasts(expression) : undefined;
     if (read?.kind !== 'column' || read.column.name.toLowerCase() === column.name.toLowerCase())
-      return [];
+      continue;
     const source = read.column;
-    return [{ column, expression, source, from: wordsOf(source.name), to: wordsOf(column.name) }];
-  });
+    renames.push({
+      column,
+      expression,
+      source,
+      from: wordsOf(source.name),
+      to: wordsOf(column.name),
+    });
+  }
+  return renames;
+}
+
+function byWordRead(renames: readonly Rename[]): ReadonlyMap<string, readonly Rename[]> {
+  const reading = new Map<string, Rename[]>();
+  for (const rename of renames) {
+    for (const word of rename.from) {
+      const others = reading.get(word);
+      if (others) others.push(rename);
+      else reading.set(word, [rename]);
+    }
+  }
+  return reading;
 }
 
 /** Whoever converts a value in steps has looked at what the column holds. */

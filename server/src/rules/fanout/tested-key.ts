@@ -23,6 +23,7 @@ export function partOfTestedKey(
   const { right, matched } = facts.join(join);
   if (!join.condition || right.count !== 'unknown' || matched.obscured) return undefined;
   if (join.type !== 'inner' && join.type !== 'left') return undefined;
+  if (!properties.assertions.some(({ kind }) => kind === 'unique')) return undefined;
   const theirs = facts.at(join.right).columns;
   const scope = facts.over(join.right);
   const picksOne = conjunctsOf(join.condition).some(

@@ -1,3 +1,4 @@
+import { attached } from '../../facts/attached';
 import { sourcesOf } from '../../plan/live';
 import type { Expression, Filter, Relation } from '../../plan/plan';
 import { columnsIn, conjunctsOf, expressionsOf, inputsOf, partsOf } from '../../plan/walk';
@@ -19,13 +20,6 @@ export interface ReachQuestion {
 
 /** How many seconds back the rows of an incremental run can reach; Infinity if nothing limits it. */
 export function batchReach(batch: Branch, { self, anchor, key, full }: ReachQuestion): number {
-  // A date that only incremental runs mention comes from a variable or a query, and so moves.
-  const fixedDates = new Set(
-    full.relations
-      .flatMap(expressionsOf)
-      .flatMap(partsOf)
-      .flatMap((part) => (part.kind === 'literal' && isDate(part) ? [part.value] : [])),
-  );
   const known = new Map<Relation, number>();
 
   function ofCondition(condition: Expression): number {
@@ -41,7 +35,8 @@ export function batchReach(batch: Branch, { self, anchor, key, full }: ReachQues
     // The stored maximum is never after the clock, so its lookback reaches at least as far.
     if (moment?.anchor === 'maximum' && anchor === 'clock') return moment.before;
     const isOpaque = (part: Expression) => {
-      if (part.kind === 'literal') return isDate(part) && !fixedDates.has(part.value);
+      // A date that only incremental runs mention comes from a variable or a query, and so moves.
+      if (part.kind === 'literal') return isDate(part) && !datesIn(full).has(part.value);
       if (part.kind === 'subquery') return !selectsByOtherKey(part);
       return part.kind === 'hole' || part.kind === 'unresolved';
     };
@@ -104,6 +99,16 @@ export function batchReach(batch: Branch, { self, anchor, key, full }: ReachQues
   }
   return of(batch.plan.root);
 }
+
+const datesIn = attached(
+  ({ relations }: Branch) =>
+    new Set(
+      relations
+        .flatMap(expressionsOf)
+        .flatMap(partsOf)
+        .flatMap((part) => (part.kind === 'literal' && isDate(part) ? [part.value] : [])),
+    ),
+);
 
 /** `false` or `1 = 0`, with which a run selects nothing. */
 export function isFalse(condition: Expression): boolean {
