@@ -143,3 +143,8 @@ function call(
     }
   );
 }
+
+/** The values on the left of IN. */
+export function tupleOf(operand: Expression): readonly Expression[] {
+  return operand.kind === 'call' && operand.name === 'row' ? operand.arguments : [operand];
+}

@@ -11,7 +11,11 @@ export function functionOf(
   arity: number,
   dialect: DialectName,
 ): Overload | undefined {
-  return overloadOf(OWN[dialect], name, arity) ?? overloadOf(COMMON, name, arity);
+  return overloadOf(overloadsOf(dialect), name, arity);
+}
+
+export function overloadsOf(dialect: DialectName): readonly Overload[] {
+  return OWN[dialect]?.concat(COMMON) ?? COMMON;
 }
 
 const COMMON = overloads(String.raw`

@@ -145,7 +145,7 @@ const ORDERED = new Set([
   ...words('arg_max arg_min arg_max_null arg_min_null any_value first last list string_agg mode'),
 ]);
 
-const WINDOW_FUNCTIONS = overloads(`
+export const WINDOW_FUNCTIONS = overloads(`
   row_number () int = row_number()
   rank () int = rank()
   dense_rank () int = dense_rank()
@@ -163,7 +163,7 @@ const WINDOW_FUNCTIONS = overloads(`
   nth_value (T, int) T = nth_value($*)
 `);
 
-const AGGREGATES = overloads(`
+export const AGGREGATES = overloads(`
   count count_star () int = count(*)
   count (any) int = count($1)
   count (any, any...) int = count(row($*))

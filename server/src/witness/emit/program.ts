@@ -26,6 +26,7 @@ export interface Program {
    * One SELECT, with no semicolon, that can be wrapped in another. It gives an operator's live
    * columns under `nameOf`, then the origins, then the extras, in an order of rows that depends only
    * on the inputs. The operator is one of `relations`, and reads no column of an enclosing query.
+   * It throws if the SQL would be too long to run.
    */
   select(relation: Relation, options?: SelectOptions): Selection;
   /** The same for the root, with its columns under the names that the model gives them. */
@@ -142,8 +143,8 @@ export type ScalarType =
 export interface StandIn {
   /**
    * `input`: an expression is read from an extra input column. `computed`: it is replaced by some
-   * other function of its arguments. `cut`: an operator's rows are an input. `skipped`: a step that
-   * could only drop rows was left out.
+   * other function of its arguments. `cut`: an operator's rows are an input. `skipped`: a sample,
+   * or a clause that could not be read, was left out.
    */
   readonly kind: 'input' | 'computed' | 'cut' | 'skipped';
   /** The SQL as written, shortened to a line, or the name of what was cut. */

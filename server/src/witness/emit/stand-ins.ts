@@ -1,3 +1,6 @@
+import { RANDOM } from '../../facts/functions';
+import type { Expression } from '../../plan/plan';
+import { operandsOf } from '../../plan/walk';
 import { HOLE, type Span } from '../../text/span';
 import { NOW, type SqlType, type StandIn } from './program';
 import { textsOf } from './translation';
@@ -59,4 +62,23 @@ export function madeUp(operands: readonly Sql[], type: SqlType): Sql {
     text: `CAST(CASE WHEN ${present} THEN ${isList(type) ? `[${value}]` : value} END AS ${type})`,
     type,
   };
+}
+
+/** Whether it may differ between rows that agree on every column. */
+export function varies(part: Expression): boolean {
+  if (part.kind === 'hole') return !part.constant;
+  if (part.kind === 'word') return part.varies;
+  return part.kind === 'unresolved' || (part.kind === 'call' && RANDOM.has(part.name));
+}
+
+/** Equal for the same function of any columns. No two holes are taken to be equal. */
+export function shapeOf(expression: Expression): string {
+  if (expression.kind === 'column') return '?';
+  if (expression.kind === 'alias') return `@${expression.operand.span.start}`;
+  if (expression.kind === 'unresolved') return expression.name.toLowerCase();
+  const isUnique = varies(expression) || expression.kind === 'hole';
+  const own = Object.entries(expression).filter(
+    ([key, value]) => key !== 'bracketed' && (key === 'type' || typeof value !== 'object'),
+  );
+  return `${JSON.stringify([own, isUnique && expression.span])}(${operandsOf(expression).map(shapeOf).join()})`;
 }

@@ -21,6 +21,7 @@ import { conjunctsOf, outputOf, withoutAlias } from '../../plan/walk';
 import { translate } from './expressions';
 import type { Manner } from './manners';
 import type { Subject } from './program';
+import { excerpt } from './stand-ins';
 
 /** An operator in the form in which it is run. */
 export type Step =
@@ -134,7 +135,8 @@ export function referenceTo(column: Column): Expression {
 }
 
 /** What the user calls an operator whose rows are given. */
-export function labelOf(relation: Relation, { plan }: Subject): string {
+export function labelOf(relation: Relation, { plan, text }: Subject): string {
+  if (relation.kind === 'opaque' && !relation.input) return excerpt(text, relation.span);
   return plan.ctes.find(({ body }) => body === relation)?.name ?? nameOf(relation);
 }
 

@@ -1,18 +1,16 @@
-import { RANDOM } from '../../facts/functions';
 import type { Column } from '../../plan/expression';
 import type { Computed, Expression, Measure, Relation, Scan } from '../../plan/plan';
-import { columnsIn, expressionsOfCall, operandsOf, outputOf, partsOf } from '../../plan/walk';
+import { columnsIn, expressionsOfCall, outputOf, partsOf } from '../../plan/walk';
 import type { Span } from '../../text/span';
-import { translate } from './expressions';
+import { translate, tupleOf } from './expressions';
 import { Inputs } from './inputs';
 import { mannerOf, type Manner } from './manners';
 import { translateMeasure } from './measures';
 import type { ProgramOptions, StandIn, Subject } from './program';
 import { routeTo } from './routes';
-import { cutOf, excerpt, standInOf } from './stand-ins';
+import { cutOf, excerpt, shapeOf, standInOf, varies } from './stand-ins';
 import { labelOf, referenceTo, stepOf, type Step } from './steps';
-import { kindAt, type Signature } from './translation';
-import { Ballot, WEIGHT } from './votes';
+import { Ballot, poll, WEIGHT } from './votes';
 
 /**
  * Goes back from the wanted columns to the inputs. It finds what is live and what must stand in,
@@ -146,6 +144,8 @@ export class Survey {
         compute(step.merged, relation);
         return;
       case 'aggregate':
+        if (relation.kind === 'aggregate' && relation.openKeys)
+          this.noteAt('skipped', relation.span, relation, 'has only the keys that are known');
         compute(step.keys, step.input);
         for (const { column } of step.keys) this.need(column);
         for (const call of step.measures)
@@ -290,42 +290,4 @@ export class Survey {
   private note(standIn: StandIn): void {
     this.standIns.set(standIn.says, standIn);
   }
-}
-
-/** The values on the left of IN. */
-export function tupleOf(operand: Expression): readonly Expression[] {
-  return operand.kind === 'call' && operand.name === 'row' ? operand.arguments : [operand];
-}
-
-/** Casts the votes of one call, and gives its result's ballot. */
-function poll(signature: Signature, operands: readonly Ballot[]): Ballot {
-  const same = new Ballot();
-  const result =
-    signature.gives === 'same' ? same : new Ballot().vote(signature.gives, WEIGHT.value);
-  if (signature.gives === 'list') result.elements().join(same);
-  for (const [index, ballot] of operands.entries()) {
-    const kind = kindAt(signature, index);
-    ballot.vote(kind, WEIGHT.use);
-    if (kind === 'same') same.join(ballot);
-    if (kind === 'list') same.join(ballot.elements());
-    if (kind === 'base' && signature.gives === 'base') result.join(ballot);
-  }
-  return result;
-}
-
-function varies(part: Expression): boolean {
-  if (part.kind === 'hole') return !part.constant;
-  if (part.kind === 'word') return part.varies;
-  return part.kind === 'unresolved' || (part.kind === 'call' && RANDOM.has(part.name));
-}
-
-/** Equal for the same function of any columns. No two holes are taken to be equal. */
-function shapeOf(expression: Expression): string {
-  if (expression.kind === 'column') return '?';
-  if (expression.kind === 'unresolved') return expression.name.toLowerCase();
-  const isUnique = varies(expression) || expression.kind === 'hole';
-  const own = Object.entries(expression).filter(
-    ([key, value]) => key !== 'bracketed' && (key === 'type' || typeof value !== 'object'),
-  );
-  return `${JSON.stringify([own, isUnique && expression.span])}(${operandsOf(expression).map(shapeOf).join()})`;
 }

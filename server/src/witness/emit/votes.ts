@@ -1,7 +1,7 @@
 import { isNamedAsId, isNamedAsInstant, wordsOf } from '../../facts/names';
 import { words } from '../../facts/functions';
 import type { SqlType } from './program';
-import type { Kind } from './translation';
+import { kindAt, type Kind, type Signature } from './translation';
 import { isMoment, isNumber, listOf } from './types';
 
 /** How much each sort of evidence for a type counts. */
@@ -89,6 +89,22 @@ export class Ballot {
     while (root.merged) root = root.merged;
     return (this.merged = root);
   }
+}
+
+/** Casts the votes of one call, and gives its result's ballot. */
+export function poll(signature: Signature, operands: readonly Ballot[]): Ballot {
+  const same = new Ballot();
+  const result =
+    signature.gives === 'same' ? same : new Ballot().vote(signature.gives, WEIGHT.value);
+  if (signature.gives === 'list') result.elements().join(same);
+  for (const [index, ballot] of operands.entries()) {
+    const kind = kindAt(signature, index);
+    ballot.vote(kind, WEIGHT.use);
+    if (kind === 'same') same.join(ballot);
+    if (kind === 'list') same.join(ballot.elements());
+    if (kind === 'base' && signature.gives === 'base') result.join(ballot);
+  }
+  return result;
 }
 
 const FLAGS = words('is has was can should');

@@ -1,16 +1,19 @@
 import type { Column } from '../../plan/expression';
 import type { Expression, Ordering, Relation } from '../../plan/plan';
 import { columnsIn, outputOf } from '../../plan/walk';
-import { translate } from './expressions';
+import { translate, tupleOf } from './expressions';
 import type { Source } from './inputs';
 import type { Manner } from './manners';
 import type { SelectOptions, SqlType } from './program';
 import type { Context, Rows } from './rows';
 import { madeUp } from './stand-ins';
 import { writeStep } from './statements';
-import { tupleOf, type Survey } from './survey';
+import type { Survey } from './survey';
 import { applyTranslation, textsOf } from './translation';
 import { coerce, commonTypeOf, elementOf, listOf, NULL, type Sql } from './types';
+
+/** Select aliases are written out in full, so a chain of them can double in length at each link. */
+const LONGEST_EXPRESSION = 1_000_000;
 
 /** Writes one statement. Types are worked out on the way up, so an override may change them. */
 export class Writer implements Context {
@@ -87,6 +90,13 @@ export class Writer implements Context {
   }
 
   value(expression: Expression): Sql {
+    const value = this.write(expression);
+    if (value.text.length > LONGEST_EXPRESSION)
+      throw new Error('An expression is too long to run.');
+    return value;
+  }
+
+  private write(expression: Expression): Sql {
     const replacement = this.options.overrides?.expressions?.get(expression);
     if (replacement && !this.replacing.has(expression))
       return this.instead(expression, () => this.value(replacement));

@@ -1,0 +1,80 @@
+import { familyOf } from '../../facts/data-types';
+import { words } from '../../facts/functions';
+export const NULL = { text: 'NULL', type: undefined };
+/** Types are inferred, and may be wrong, so a value that does not convert is no error. */
+export function coerce(value, type) {
+  if (value.type === type) return value;
+  const isWrapped = isList(type) && value.type !== undefined && !isList(value.type);
+  if (isWrapped && value.type !== 'VARCHAR')
+    return coerce({ text: `[${value.text}]`, type: listOf(value.type) }, type);
+  return { text: `TRY_CAST(${value.text} AS ${type})`, type };
+}
+/** A type that holds them all. */
+export function commonTypeOf(values) {
+  const firm = values.filter(({ type, readsAs }) => type && !readsAs);
+  if (firm.length === 0) return 'VARCHAR';
+  const types = values.flatMap(({ type, readsAs }) => readsAs ?? type ?? []);
+  return types.reduce(widen);
+}
+function widen(one, other) {
+  if (one === other) return one;
+  if (isList(one) && isList(other)) return listOf(widen(elementOf(one), elementOf(other)));
+  if (isMoment(one) && isMoment(other)) return 'TIMESTAMP';
+  const counts = (type) => isNumber(type) || type === 'BOOLEAN';
+  if (counts(one) && counts(other))
+    return one === 'DOUBLE' || other === 'DOUBLE' ? 'DOUBLE' : 'BIGINT';
+  return 'VARCHAR';
+}
+export function isNumber(type) {
+  return type === 'BIGINT' || type === 'DOUBLE';
+}
+export function isMoment(type) {
+  return type === 'DATE' || type === 'TIMESTAMP';
+}
+export function isList(type) {
+  return type?.endsWith('[]') ?? false;
+}
+/** The inner lists of a list of lists are held as text. */
+export function listOf(type) {
+  return type === undefined || isList(type) ? 'VARCHAR[]' : `${type}[]`;
+}
+export function elementOf(type) {
+  return isList(type) ? type.slice(0, -2) : 'VARCHAR';
+}
+const OTHER_TYPES = [
+  [
+    'BIGINT',
+    words(
+      'uint256 int256 ubigint uinteger usmallint utinyint uhugeint byteint short byte signed serial bigserial',
+    ),
+  ],
+  ['DOUBLE', words('dec money float32')],
+  ['VARCHAR', words('uuid nchar bpchar citext varbinary binary bytes bytea blob')],
+  ['TIME', words('time')],
+  ['INTERVAL', words('interval')],
+];
+/** Undefined for a type that has no counterpart: a variant, a struct, a shape, a bare `array`. */
+export function sqlTypeOf(type) {
+  switch (familyOf(type)) {
+    case 'text':
+      return 'VARCHAR';
+    case 'integer':
+      return 'BIGINT';
+    case 'decimal':
+      return scaleOf(type) === 0 ? 'BIGINT' : 'DOUBLE';
+    case 'float':
+      return 'DOUBLE';
+    case 'boolean':
+      return 'BOOLEAN';
+    case 'date':
+      return 'DATE';
+    case 'timestamp':
+      return 'TIMESTAMP';
+    default:
+      return OTHER_TYPES.find(([, names]) => names.has(type.name))?.[0];
+  }
+}
+/** The digits after the point, where a decimal type says. */
+export function scaleOf({ name, parameters: [precision, scale] }) {
+  return scale ?? (precision !== undefined || name === 'number' ? 0 : undefined);
+}
