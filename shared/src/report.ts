@@ -1,6 +1,7 @@
 // The JSON that the command line prints. Scripts rely on it: a field may be added, and what is
 // here keeps its name and meaning. Paths are relative to the project's folder, with `/`.
 import type { Provenance, Severity } from './protocol';
+import type { Witnessed } from './witness-report';
 
 export const SCHEMA_VERSION = 1;
 
@@ -49,7 +50,7 @@ export interface ReportCoverage {
   }[];
 }
 
-export interface ReportFinding {
+export interface ReportFinding extends Witnessed {
   readonly id: string;
   readonly rule: string;
   readonly severity: Severity;

@@ -29,16 +29,21 @@ export interface ReportWitness {
   }[];
   /** What the model should give, where that is known. */
   readonly expected?: readonly Row[];
+  /** Where a parent's rows were got by running it: the rows that it was run on. */
+  readonly upstream?: ReportWitness['inputs'];
+  /** It was run as on an incremental run. The input of the model's own name is `this`. */
+  readonly incremental?: true;
 }
 
 /** `present` is the index of the result that the model gives now. */
 export function witnessed(outcome: WitnessOutcome | undefined, present = 0): Witnessed {
   if (outcome?.kind !== 'found')
     return outcome?.kind === 'none' ? { noWitness: outcome.reason } : {};
-  const { inputs, results, explanation, whole, note, expected } = outcome.witness;
+  const { inputs, results, explanation, whole, note, expected, upstream, incremental } =
+    outcome.witness;
   const result = whole ? results.at(present) : undefined;
   const witness = {
-    inputs: Object.fromEntries(inputs.map((table) => [table.name, rowsOf(table)])),
+    inputs: byName(inputs),
     ...(result && { result: rowsOf(result) }),
     explanation,
     whole,
@@ -50,8 +55,14 @@ export function witnessed(outcome: WitnessOutcome | undefined, present = 0): Wit
       marked: table.marked,
     })),
     ...(expected && { expected: rowsOf(expected) }),
+    ...(upstream && { upstream: byName(upstream) }),
+    ...(incremental && { incremental }),
   };
   return { witness };
+}
+
+function byName(tables: readonly WitnessTable[]): ReportWitness['inputs'] {
+  return Object.fromEntries(tables.map((table) => [table.name, rowsOf(table)]));
 }
 
 export function rowsOf({ columns, rows }: Pick<WitnessTable, 'columns' | 'rows'>): Row[] {

@@ -20,7 +20,6 @@ export const unitTestParamsSchema = z.object({
   /** dbt's unique id of the model. */
   node: z.string(),
   rule: z.string().regex(/^\w+$/),
-  incremental: z.boolean(),
   witness: witnessSchema,
 });
 export type UnitTestParams = z.infer<typeof unitTestParamsSchema>;

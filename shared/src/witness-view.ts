@@ -15,9 +15,10 @@ const MAX_COLUMNS = 6;
 const MAX_ROWS = 12;
 const MAX_CELL_LENGTH = 40;
 
-/** The inputs, then the results, then what was expected. */
-export function viewsOf({ inputs, results, expected }: Witness): TableView[] {
+/** What parents were run on, the inputs, the results, then what was expected. */
+export function viewsOf({ upstream = [], inputs, results, expected }: Witness): TableView[] {
   return [
+    ...upstream.map((table) => viewOf(table, `upstream ${table.name}`)),
     ...inputs.map((table) => viewOf(table, `input ${table.name}`)),
     ...results.map((table) => viewOf(table, table.name)),
     ...(expected ? [viewOf(expected, 'expected')] : []),

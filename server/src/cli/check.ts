@@ -8,6 +8,8 @@ import { checkProject, jsonReport, reachesSeverity, type SeverityGate } from './
 import { sarifReport } from './sarif';
 import { print, printJson, warn } from './terminal';
 import { textReport } from './text-report';
+import { registerUnitTests } from './unit-tests';
+import { seekWitnesses } from './witness';
 
 interface CheckFlags extends ProjectFlags {
   readonly failOn?: SeverityGate;
@@ -15,6 +17,7 @@ interface CheckFlags extends ProjectFlags {
   readonly minCoverage?: number;
   readonly baseline?: string;
   readonly listChecks?: boolean;
+  readonly witness?: boolean;
 }
 
 export function registerCheck(program: Command): void {
@@ -32,12 +35,19 @@ export function registerCheck(program: Command): void {
       'report only what is new since a git ref, a checkout or a dbt target',
     )
     .option('--list-checks', 'say of each class of contract check whether it was made, and why')
+    .option('--witness', 'show each finding going wrong on a handful of rows')
     .action(runCheck);
+  registerUnitTests(program);
 }
 
-function runCheck(dir: string | undefined, flags: CheckFlags): void {
+async function runCheck(dir: string | undefined, flags: CheckFlags): Promise<void> {
+  if (flags.witness && !['text', 'json'].includes(flags.format))
+    throw new Refusal(
+      `--witness needs --format text or json, as ${flags.format} has no place for tables.`,
+    );
   const opened = openFromFlags(dir, flags);
-  const checked = checkProject(opened, baselineOf(opened, flags));
+  const bare = checkProject(opened, baselineOf(opened, flags));
+  const checked = flags.witness ? { ...bare, witnesses: await seekWitnesses(bare) } : bare;
   if (flags.format === 'json') printJson(jsonReport(checked));
   else if (flags.format === 'sarif') printJson(sarifReport(checked));
   else if (flags.format === 'github') print(githubReport(checked));

@@ -4,6 +4,7 @@ import {
   type ReportBaseline,
   type ReportFinding,
 } from '../../../shared/src/report';
+import { witnessed } from '../../../shared/src/witness-report';
 import type { NodeId } from '../project/node';
 import type { Severity } from '../rules/rule';
 import type { Place } from '../text/span';
@@ -19,6 +20,7 @@ import { withoutOldJudged } from '../workspace/judged/old-findings';
 import { newFindings } from '../workspace/new-findings';
 import { checkWholeProject } from '../workspace/project-checks';
 import { requireCoverage, type Opened } from './open';
+import type { Outcomes } from './witness';
 
 /** The outcome of checking a project, for each format to print. */
 export interface Checked {
@@ -28,6 +30,7 @@ export interface Checked {
   readonly suppressed: readonly Finding[];
   readonly checks?: readonly CheckClass[];
   readonly baseline?: ReportBaseline | undefined;
+  readonly witnesses?: Outcomes;
 }
 
 /** With a baseline, only the findings that it lacks are kept. */
@@ -128,7 +131,10 @@ export function jsonReport(checked: Checked): CheckReport {
         ...(span && { range: located({ ...span, file }).range }),
       })),
     },
-    findings: findings.map(reported),
+    findings: findings.map((finding) => ({
+      ...reported(finding),
+      ...witnessed(checked.witnesses?.get(finding)),
+    })),
     suppressed: suppressed.map(reported),
     checks,
     ...(baseline && { baseline }),

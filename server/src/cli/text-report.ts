@@ -5,6 +5,7 @@ import { faultText } from './open';
 import type { Checked } from './report';
 import { table } from './table';
 import { codeFrame, colour, counted, highlighted, printable } from './terminal';
+import { witnessText } from './witness';
 
 const PAINT: Readonly<Record<Severity, (text: string) => string>> = {
   error: colour.red,
@@ -29,7 +30,11 @@ export function textReport(checked: Checked, { listChecks = false } = {}): strin
   if (coverage.gaps.length > MAX_GAPS)
     gaps.push(`and ${coverage.gaps.length - MAX_GAPS} more; --format json lists them all`);
   return [
-    ...findings.flatMap((finding) => [...findingText(analysis, finding), '']),
+    ...findings.flatMap((finding) => [
+      ...findingText(analysis, finding),
+      ...witnessText(checked.witnesses?.get(finding)),
+      '',
+    ]),
     ...(gaps.length > 0 ? [...gaps, ''] : []),
     ...(listChecks ? checksTable(checked) : checksLine(checked)),
     ...heldLines(checked).map(colour.yellow),

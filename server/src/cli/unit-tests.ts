@@ -60,12 +60,11 @@ async function resultOf(
   analysis: Analysis,
   write: boolean,
 ): Promise<Result> {
-  const { subjectOf } = await import('../witness/unit-test/entry');
   const { unitTestOf } = await import('../witness/unit-test/save');
   const about = { finding: finding.id, model: finding.node.label, rule: finding.rule };
   const test =
     outcome.kind === 'found'
-      ? unitTestOf(subjectOf(finding, outcome.witness, analysis), analysis)
+      ? unitTestOf({ ...finding, witness: outcome.witness }, analysis)
       : { reason: absenceText(outcome) };
   if ('reason' in test) return { ...about, status: 'untestable', reason: test.reason };
   const { name, file, change } = test;

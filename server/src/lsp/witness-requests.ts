@@ -83,12 +83,12 @@ export class WitnessDesk {
     const outcome = await this.witnesses.ofFinding(finding, findings, signal);
     const shown = { model: node.label, message, location, outcome };
     if (outcome.kind !== 'found') return shown;
-    const { entryOf, subjectOf } = await import('../witness/unit-test/entry');
-    const subject = subjectOf(finding, outcome.witness, analysis);
-    const made = entryOf(subject, analysis);
+    const { entryOf } = await import('../witness/unit-test/entry');
+    const { witness } = outcome;
+    const made = entryOf({ node, rule, witness }, analysis);
     if ('reason' in made) return { ...shown, noUnitTest: made.reason };
     const project = uriOf(analysis.project.root);
-    return { ...shown, unitTest: { ...subject, project, node: node.id, rule } };
+    return { ...shown, unitTest: { project, node: node.id, rule, witness } };
   }
 
   private async ofChange(

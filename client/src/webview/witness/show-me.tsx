@@ -91,12 +91,13 @@ function headlineOf(search: Search): { icon?: string; text?: string } {
 
 function Rows({ shown: { outcome, unitTest, noUnitTest } }: { readonly shown: ShownWitness }) {
   if (outcome.kind !== 'found') return null;
-  const { inputs, note } = outcome.witness;
+  const { upstream = [], inputs, note } = outcome.witness;
+  const given = upstream.length + inputs.length;
   const tables = viewsOf(outcome.witness).map((view) => <WitnessTable view={view} />);
   return (
     <>
-      <div class="tables">{tables.slice(0, inputs.length)}</div>
-      <div class="tables">{tables.slice(inputs.length)}</div>
+      <div class="tables">{tables.slice(0, given)}</div>
+      <div class="tables">{tables.slice(given)}</div>
       <p class="muted">
         <Prose text={note ?? 'The whole model was run on these made-up rows.'} /> An arrow marks
         each row at fault.

@@ -3,15 +3,12 @@ import { rowsOf } from '../../../../shared/src/witness-report';
 import type { DataMap, Node } from '../../project/node';
 import type { Reference } from '../../project/rendering';
 import type { Analysis } from '../../workspace/analysis';
-import type { Finding } from '../../workspace/findings';
 import { rowsAsSql } from './sql-rows';
 
 /** A finding's witness, and all else that its test needs. It outlasts the finding. */
 export interface TestSubject {
   readonly node: Node;
   readonly rule: string;
-  /** The finding is in SQL that only an incremental run has. */
-  readonly incremental: boolean;
   readonly witness: Witness;
 }
 
@@ -20,23 +17,11 @@ export interface Untestable {
   readonly reason: string;
 }
 
-export function subjectOf(
-  { node, rule, place }: Finding,
-  witness: Witness,
-  { project }: Analysis,
-): TestSubject {
-  const [full, later] = project.render(node.id).branches ?? [];
-  const isLater =
-    later && place.file === node.file && full?.map.toRendered(place.start).length === 0;
-  const incremental = isLater === true || witness.inputs.some((table) => isOf(table, node));
-  return { node, rule, incremental, witness };
-}
-
 /** An entry of `unit_tests:`, but for its name. */
 export function entryOf(subject: TestSubject, analysis: Analysis): { entry: DataMap } | Untestable {
-  const { node, rule, incremental, witness } = subject;
+  const { node, rule, witness } = subject;
   const { project } = analysis;
-  const { expected, results, whole } = witness;
+  const { expected, results, whole, incremental = false } = witness;
   if (node.kind !== 'model') return { reason: 'dbt has unit tests only for models.' };
   if (!whole) return { reason: 'Only a part of the model was run, and dbt tests whole models.' };
   const rows = expected && results[0] && tellingRows(expected, results[0]);
