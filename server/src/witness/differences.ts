@@ -60,10 +60,9 @@ function effectOf({ extra, missing, cells }: Difference, result: Seen, expected:
       )
       .join(', and ');
   }
-  const count = `the result has ${rowsText(result.rows.length)} instead of ${expected.rows.length || 'none'}`;
-  if (missing.length > extra.length)
-    return `${count}, and lacks ${rowText(expected, expected.rows[missing[0] ?? 0])}`;
-  return count;
+  const lacking = rowText(expected, expected.rows[missing[0] ?? 0]);
+  if (extra.length === 0 && missing.length === 1) return `the result lacks ${lacking}`;
+  return `the result has ${rowsText(result.rows.length)} instead of ${expected.rows.length || 'none'}`;
 }
 
 export function rowsText(count: number): string {

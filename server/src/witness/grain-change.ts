@@ -2,6 +2,7 @@ import type { WitnessOutcome } from '../../../shared/src/witness';
 import { listed, quoted } from '../facts/evidence';
 import { keysOfSummary } from '../facts/keys';
 import { columnFinder } from '../facts/names';
+import type { Relation } from '../plan/plan';
 import { outputOf } from '../plan/walk';
 import type { Analysis } from '../workspace/analysis';
 import type { Comparison, ModelChange } from '../workspace/comparison';
@@ -49,8 +50,7 @@ export async function proveGrainChange(
       const find = columnFinder(outputOf(root));
       // Where the key's columns are gone, only the number of rows can show the change.
       const shared = key.flatMap((name) => find(name) ?? []);
-      const at = new Map([[root, together(shared.map(read))]]);
-      const twins: Aim = { through: [root], count: 2, varied: root, blamed: root, at };
+      const twins = twinsIn(other.layout, key);
       const confirm = async (data: Data) => {
         const repeating = await (await Trial.of(other.layout, data, database)).result();
         const group = sharing(repeating, key);
@@ -106,6 +106,17 @@ export async function proveGrainChange(
     }
   }
   return { kind: 'none', reason: reasonOf(failures, budget) };
+}
+
+/** Two rows that agree on a key's columns: in the result, or else in an input that has them. */
+function twinsIn(layout: Layout, key: readonly string[]): Aim {
+  const { root } = layout;
+  const named = (relation: Relation) =>
+    outputOf(relation).filter(({ name }) => key.includes(name.toLowerCase()));
+  const input = leavesOf(root, layout, []).find((leaf) => named(leaf).length > 0);
+  const through = input && named(root).length < key.length ? [root, input] : [root];
+  const at = new Map(through.map((each) => [each, together(named(each).map(read))]));
+  return { through, count: 2, varied: root, blamed: root, at };
 }
 
 function sideOf(name: Side['name'], { node }: ModelChange, analysis: Analysis): Side | undefined {

@@ -42,6 +42,7 @@ export function namedIn(text: string): string[] {
 }
 
 function shownOf(columns: readonly string[], wanted: readonly string[]): string[] {
+  if (columns.length <= SHOWN_COLUMNS) return [...columns];
   const present = wanted.flatMap((name) =>
     columns.filter((each) => each.toLowerCase() === name.toLowerCase()),
   );

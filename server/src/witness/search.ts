@@ -28,7 +28,9 @@ export async function search<Found>(
   const attempt = async (data: Data): Promise<Found | undefined> => {
     signal?.throwIfAborted();
     try {
-      return await confirm(data);
+      const found = await confirm(data);
+      signal?.throwIfAborted();
+      return found;
     } catch (error) {
       signal?.throwIfAborted();
       faults.push(error instanceof Error ? error.message : String(error));

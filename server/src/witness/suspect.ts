@@ -7,6 +7,7 @@ import type { AnalysedBranch } from '../workspace/model';
 import { check } from '../workspace/raised';
 import type { Suspect } from './claim';
 import type { Subject } from './emit/program';
+import { withSeedTypes } from './seed-types';
 
 /** Plans are let go after a check, so a finding's rule is run again to learn what it is about. */
 export function suspectOf(finding: Finding, analysis: Analysis): Suspect | undefined {
@@ -34,11 +35,9 @@ export function suspectOf(finding: Finding, analysis: Analysis): Suspect | undef
   return undefined;
 }
 
-export function subjectOf(
-  { plan, facts, rendered }: AnalysedBranch,
-  { project }: Analysis,
-): Subject {
-  return { plan, facts, text: rendered.text, dialect: project.engine().dialect };
+export function subjectOf({ plan, facts, rendered }: AnalysedBranch, analysis: Analysis): Subject {
+  const { dialect } = analysis.project.engine();
+  return { plan, facts: withSeedTypes(facts, analysis), text: rendered.text, dialect };
 }
 
 function upstreamOf(id: NodeId, analysis: Analysis): Subject | undefined {

@@ -2,6 +2,7 @@ import type { Cell } from '../../../../shared/src/witness';
 import { subjectOf } from '../../facts/domains/expressions';
 import { quoted } from '../../facts/evidence';
 import type { ColumnFacts, DomainField, RelationFacts } from '../../facts/facts';
+import { columnFinder } from '../../facts/names';
 import type { Column } from '../../plan/expression';
 import type { Relation } from '../../plan/plan';
 import type { Claims } from '../claim';
@@ -37,12 +38,17 @@ export const aggregationNotWellTyped: Claims = function* (suspect) {
   });
   if (!feeds) return;
   const routes = new Routes(subject, feeds);
+  const parts = [...context.facts.over(input).of(value).lineage.sources];
+  for (const { node, column } of parts) {
+    const columns = node !== undefined && feeds.has(node) && context.parent(node)?.summary.columns;
+    parts.push(...(columnFinder(columns || [])(column)?.lineage.sources ?? []));
+  }
   const sources = [...routes.under(operator)].flatMap((scan): Source[] => {
     if (scan.kind !== 'scan' || routes.feedOf(scan)) return [];
     const facts = routes.subjectOf(scan).facts.at(scan);
-    const [unit] = [...facts.columns.values()].flatMap(
-      (each) => unitOf(fieldOf(each), facts) ?? [],
-    );
+    const [unit] = [...facts.columns]
+      .filter(([it]) => parts.some(({ node, column }) => node === scan.node && column === it.name))
+      .flatMap(([, each]) => unitOf(fieldOf(each), facts) ?? []);
     return unit ? [{ scan, unit }] : [];
   });
   const inAnother =

@@ -22,10 +22,11 @@ export const joinFanout: Claims = function* ({ report, context }) {
   const grouped = callAt(report.related?.[0]?.at, context);
   const known = spoiled.find(({ call }) => call === grouped?.call);
   const { left, right } = context.facts.join(join);
-  const flipped = join.type === 'right';
-  const isLookedUp = known?.repetition.lookedUp ?? (flipped ? left : right).count === 'one';
-  const both = !known && left.count === 'many' && right.count === 'many';
-  for (const lookedUp of both ? [false, true] : [isLookedUp]) {
+  const [joined, first] = join.type === 'right' ? [left, right] : [right, left];
+  // A table that is looked up by its whole key repeats on purpose, until something adds it up.
+  const repeatsJoined = first.count === 'many' && (grouped !== undefined || joined.count !== 'one');
+  const sides = known ? [known.repetition.lookedUp] : [false, ...(repeatsJoined ? [true] : [])];
+  for (const lookedUp of sides) {
     const fanout = fanoutOf(join, lookedUp);
     const names = report.fixes?.length ? namedIn(report.message) : [];
     const pairs = forgottenPairs(fanout, names, context);

@@ -19,7 +19,7 @@ export const selfComparison: Claims = function* (suspect) {
   if (part.kind !== 'compare' && part.kind !== 'between') return;
   const [value, again] =
     part.kind === 'compare' ? [part.left, part.right] : [part.operand, part.high];
-  const [own] = columnsIn(again);
+  const [own] = columnsIn(value);
   const namesake = own && again.kind === 'column' ? namesakeOf(own, relation) : undefined;
   if (part.kind === 'compare' && namesake) {
     const meant = { ...part, right: read(namesake) };

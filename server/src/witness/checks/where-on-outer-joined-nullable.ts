@@ -1,7 +1,7 @@
 import { nameOf } from '../../facts/cardinality';
 import { listed, quoted } from '../../facts/evidence';
 import type { Expression } from '../../plan/plan';
-import { columnsIn, conjunctsOf } from '../../plan/walk';
+import { columnsIn, conjunctsOf, expressionsOf, outputOf } from '../../plan/walk';
 import { relationsOf } from '../../rules/rule';
 import type { Claims } from '../claim';
 import { againstIntended } from '../differences';
@@ -34,7 +34,10 @@ export const whereOnOuterJoinedNullable: Claims = function* ({ report, context }
     yield {
       aim: { through: [filter, join], blamed: kept, padded: { join, side }, waived: rejecting },
       last: filter,
-      columns: rejecting.flatMap(columnsIn),
+      columns: [
+        ...outputOf(kept).slice(0, 1),
+        ...[...expressionsOf(join), ...rejecting].flatMap(columnsIn),
+      ],
       intended,
       async check(trial) {
         const origins = [join[side]];

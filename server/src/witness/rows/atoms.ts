@@ -3,7 +3,7 @@ import { CLOCKS, words } from '../../facts/functions';
 import type { Comparison } from '../../plan/expression';
 import { NOW } from '../emit/program';
 import { same } from '../tables';
-import { daysIn, isDate, scaleOf, shifted } from './scale';
+import { dateAt, DAY, daysIn, isDate, scaleOf, shifted } from './scale';
 import { rootOf, type Form, type Sketch, type Unknown } from './sketch';
 import type { Atom } from './terms';
 
@@ -11,9 +11,15 @@ import type { Atom } from './terms';
 const KEEPING = new Set([
   ...words('lower upper trim ltrim rtrim btrim abs round floor ceil date to_date date_trunc trunc'),
   ...words('timestamp_trunc datetime_trunc timestamp datetime to_timestamp to_varchar to_number'),
+  ...words('convert_timezone from_iso8601_timestamp from_iso8601_date'),
   'at time zone',
 ]);
 const ADDING_TIME = /^(?:date|timestamp|datetime)_?(add|sub)$/;
+/** A date whose part of that name has a value. */
+const DATES: Readonly<Record<string, (value: number) => string>> = {
+  year: (year) => dateAt(Date.UTC(year, 0, 1) / DAY),
+  month: (month) => dateAt(Date.UTC(2025, month - 1, 1) / DAY),
+};
 const CONCATENATING = words('|| concat');
 
 /** What a call gives, as far as rows can be steered by it. Running the query has the last word. */
@@ -116,8 +122,16 @@ function relateCall(
     const [later, earlier] = parts[0] === first ? [first, second] : [second, first];
     return relateParts(later, moved(earlier, amount));
   }
-  const isYear = name === 'year' || plain.some((part) => /^year$/i.test(String(valueOf(part))));
-  if (isYear && amount !== undefined) return relateParts(first, constant(`${amount}-01-01`));
+  const unit = [name, ...plain.map(valueOf)]
+    .map((it) => String(it).toLowerCase())
+    .find((it) => Object.hasOwn(DATES, it));
+  if (unit && amount !== undefined)
+    return relateParts(first, constant(DATES[unit]?.(amount) ?? null));
+  if (name === 'split_part' && operator === '=' && first.kind === 'cell' && other.kind !== 'call') {
+    const [, separator, position] = plain.map(valueOf);
+    const before = `a${String(separator)}`.repeat(Math.max(Number(position) - 1, 0) || 0);
+    return sketch.add(sketch.joined, { whole: first.cell, parts: [before, endOf(other)] });
+  }
   // A guess that suits prefixes, replacements and products. If it cannot be met, nothing is known.
   sketch.any([() => relateParts(first, other)]);
   return true;

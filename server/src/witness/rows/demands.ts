@@ -246,6 +246,11 @@ export class Demands {
     const someNull = () => this.either(terms.map((term) => () => this.isNull(term)));
     if (part.kind === 'case') return this.branch(part, row, (result) => this.isNull(result));
     if (part.kind === 'is') return false;
+    if (part.kind === 'and' || part.kind === 'or') {
+      const leavesOpen = (term: Term) =>
+        this.sketch.any([() => this.isNull(term), () => this.holds(term, part.kind === 'and')]);
+      return someNull() && terms.every(leavesOpen);
+    }
     if (part.kind === 'subquery') return part.form === 'scalar';
     if (part.kind === 'cast' && part.safe)
       return this.either([

@@ -1,6 +1,6 @@
 import type { Cell } from '../../../../shared/src/witness';
 
-const DAY = 86_400_000;
+export const DAY = 86_400_000;
 const DATE = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d(?::\d\d)?))?/;
 
 /** Where a value lies on the number line. A date counts days; other text has no place. */

@@ -2,17 +2,19 @@ import type { Cell } from '../../../../shared/src/witness';
 import { isNamedAsId } from '../../facts/names';
 import type { SqlType } from '../emit/program';
 import { same } from '../tables';
-import { dateAt, isDate, scaleOf } from './scale';
+import { dateAt, DAY, isDate, scaleOf } from './scale';
 import { admits, isUnknown, rootOf, type Sketch, type SketchRow, type Unknown } from './sketch';
 
 const AMOUNTS = [30, 20, 45, 70, 15, 55, 80, 25, 95, 35];
 const NAMED_AS_AMOUNT = /amount|total|price|revenue|cost|spend|fee|paid|balance|value|usd|sales/i;
+const NAMED_AS_DATE = /_(?:on|at)$/i;
+const NAMED_AS_COUNT = /(?:^|_)(?:no|number|units)$/i;
 const WORDS: readonly (readonly [RegExp, readonly string[]])[] = [
   [/currency/i, ['USD', 'EUR', 'GBP']],
   [/country/i, ['US', 'DE', 'FR']],
   [/email$/i, ['a@example.com', 'b@example.com', 'c@example.com']],
 ];
-const FIRST_DAY = Date.UTC(2026, 0, 1) / 86_400_000;
+const FIRST_DAY = Date.UTC(2026, 0, 1) / DAY;
 /** How many values are tried for a cell before one is taken although it is ruled out. */
 const MAX_TRIES = 60;
 /** Enough for a chain of comparisons to settle; a contradiction never does. */
@@ -77,7 +79,8 @@ function kindOf(root: Unknown, cells: readonly Unknown[], { bounds }: Sketch): K
     [low, high].some((end) => isUnknown(end) && rootOf(end) === root) ? [low, high] : [],
   );
   if (ends.some((end) => !isUnknown(end) && isDate(end))) return 'date';
-  return ends.length > 0 || isNamedAsId(name) ? 'count' : 'text';
+  if (NAMED_AS_DATE.test(name)) return 'date';
+  return ends.length > 0 || isNamedAsId(name) || NAMED_AS_COUNT.test(name) ? 'count' : 'text';
 }
 
 function nthValue(kind: Kind, name: string, index: number, months: boolean): Cell {
@@ -88,7 +91,7 @@ function nthValue(kind: Kind, name: string, index: number, months: boolean): Cel
     case 'amount':
       return AMOUNTS[index] ?? index * 10;
     case 'date':
-      return dateAt(months ? Date.UTC(2026, -index, 1) / 86_400_000 : FIRST_DAY + index);
+      return dateAt(months ? Date.UTC(2026, -index, 1) / DAY : FIRST_DAY + index);
     case 'time':
       return `${String((9 + index) % 24).padStart(2, '0')}:00:00`;
     case 'upper':
