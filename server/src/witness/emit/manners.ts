@@ -22,8 +22,8 @@ export interface Manner extends Dialect {
   readonly emptyListaggIsText: boolean;
   /** Whether a backslash escapes in a LIKE pattern that has no ESCAPE. */
   readonly likeEscapesWithBackslash: boolean;
-  /** Whether MAX_BY passes over rows whose value is NULL. */
-  readonly pickBySkipsNulls: boolean;
+  /** Aggregates that mean another of those in measures.ts. */
+  readonly aggregateNames: ReadonlyMap<string, string>;
 }
 
 export function mannerOf(dialect: Dialect): Manner {
@@ -45,7 +45,7 @@ const USUAL: Differences = {
   listsSkipNulls: false,
   emptyListaggIsText: false,
   likeEscapesWithBackslash: false,
-  pickBySkipsNulls: false,
+  aggregateNames: new Map(),
 };
 
 const MANNERS: Readonly<Record<DialectName, Partial<Differences>>> = {
@@ -70,7 +70,11 @@ const MANNERS: Readonly<Record<DialectName, Partial<Differences>>> = {
     byZero: 'infinity',
     diffsWeeksWhole: true,
     truncationKeepsDate: false,
-    pickBySkipsNulls: true,
+    aggregateNames: new Map([
+      ['arbitrary', 'first'],
+      ['max_by', 'arg_max'],
+      ['min_by', 'arg_min'],
+    ]),
   },
   postgres: { truncationKeepsDate: false, likeEscapesWithBackslash: true },
   redshift: { firstIndex: 0, truncationKeepsDate: false, likeEscapesWithBackslash: true },

@@ -14,7 +14,8 @@ export interface MeasureTranslation extends Signature {
 }
 
 export function translateMeasure(call: Measure | WindowCall, manner: Manner): MeasureTranslation {
-  const { name, order } = call;
+  const { order } = call;
+  const name = manner.aggregateNames.get(call.name) ?? call.name;
   const [sorted] = order;
   const isPercentile = name.startsWith('percentile_') && sorted !== undefined && !sorted.descending;
   const operands = isPercentile ? [sorted.expression, ...call.arguments] : call.arguments;
@@ -34,12 +35,11 @@ export function translateMeasure(call: Measure | WindowCall, manner: Manner): Me
       : { operands, takes: [], gives: 'BIGINT', template: 'min(0', order: [], differs };
   }
   const frame = 'over' in call ? call.over.frame : undefined;
-  const template = manner.pickBySkipsNulls ? found.template.replace('_null(', '(') : found.template;
   return {
     operands,
     takes: found.takes,
     gives: found.gives,
-    template: template.slice(0, -1),
+    template: found.template.slice(0, -1),
     order: isPercentile ? [] : order,
     ...(frame && !isKnown(frame) && { differs: 'is run over its whole partition' }),
   };
@@ -178,8 +178,10 @@ export const AGGREGATES = overloads(`
   first first_value (T) T = first($1)
   last last_value (T) T = last($1)
   mode (T) T = mode($1)
-  max_by arg_max argmax (T, any) T = arg_max_null($*)
-  min_by arg_min argmin (T, any) T = arg_min_null($*)
+  arg_max argmax (T, any) T = arg_max($*)
+  arg_min argmin (T, any) T = arg_min($*)
+  max_by arg_max_null (T, any) T = arg_max_null($*)
+  min_by arg_min_null (T, any) T = arg_min_null($*)
   bool_and booland_agg logical_and every (bool) bool = bool_and($1)
   bool_or boolor_agg logical_or any some (bool) bool = bool_or($1)
   bit_and bitand_agg (int) int = bit_and($1)

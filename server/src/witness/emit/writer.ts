@@ -20,6 +20,7 @@ export class Writer implements Context {
   readonly manner: Manner;
   readonly types = new Map<Column, SqlType | undefined>();
   private readonly shared = new Map<Relation, Rows>();
+  private readonly aliases = new Map<Expression, Sql>();
   private readonly definitions: string[] = [];
   /** Inside its own replacement, a part means itself. */
   private readonly replacing = new Set<Expression | Relation>();
@@ -101,7 +102,7 @@ export class Writer implements Context {
     if (replacement && !this.replacing.has(expression))
       return this.instead(expression, () => this.value(replacement));
     if (expression.kind === 'column') return this.column(expression.column);
-    if (expression.kind === 'alias') return this.value(expression.operand);
+    if (expression.kind === 'alias') return this.aliased(expression.operand);
     if (expression.kind === 'subquery' && expression.form !== 'quantified')
       return this.subquery(expression);
     const given = this.survey.given.get(expression);
@@ -129,6 +130,13 @@ export class Writer implements Context {
       ? value.text
       : `CAST(${value.text} AS ${value.type ?? 'VARCHAR'})`;
     return `${key} ${descending ? 'DESC' : 'ASC'} NULLS ${isFirst ? 'FIRST' : 'LAST'}`;
+  }
+
+  private aliased(expression: Expression): Sql {
+    if (this.replacing.size > 0) return this.value(expression);
+    const value = this.aliases.get(expression) ?? this.value(expression);
+    this.aliases.set(expression, value);
+    return value;
   }
 
   private instead<Result>(part: Expression | Relation, write: () => Result): Result {
