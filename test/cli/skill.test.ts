@@ -38,8 +38,8 @@ it("keeps the user's text and line ends, however often it runs", () => {
   expect(() => skillText(around.replace('grainline:end', ''), 'SKILL.md')).toThrow('SKILL.md:4:');
 });
 
-it('names only commands, flags, rules and settings that exist', () => {
-  const { commands } = createProgram();
+it('names only commands, flags, rules and settings that exist', async () => {
+  const { commands } = await createProgram();
   const calls = [...FRESH.matchAll(/`grainline ([\w-]+)([^`]*)`/g)];
   expect(calls.length).toBeGreaterThan(5);
   for (const [, name, rest = ''] of calls) {

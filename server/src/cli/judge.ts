@@ -43,11 +43,6 @@ export function registerJudge(program: Command): void {
     .action((_: unknown, flags: JudgeFlags, { args }: Command) =>
       refusing(() => runJudge(args, flags)),
     );
-  // `config` is registered later.
-  program.hook('preSubcommand', (_, command) => {
-    if (command.name() !== 'config') return;
-    command.option('--check', 'make one call to the judging model, with nothing of the project');
-  });
 }
 
 /** Gives a fault in the set-up of judging the exit of any other in the configuration. */

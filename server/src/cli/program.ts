@@ -1,90 +1,71 @@
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import { version } from '../../../package.json';
-import { registerAgents } from './agents';
-import { registerBacktest } from './backtest';
-import { registerCheck } from './check';
-import { reading } from './command';
-import { registerConcepts } from './concepts';
-import { registerDiff } from './diff';
-import { runConfig } from './config';
-import { runExplain } from './explain';
-import { runInit } from './init';
-import { runInventory } from './inventory';
-import { registerJudge } from './judge';
-import { runOnboard } from './onboard';
-import { runRender } from './render';
-import { registerReview } from './review';
-import { runTests } from './tests';
-import { runTrace } from './trace';
-import { registerVersions } from './versions';
-import { registerWatch } from './watch';
 
-export function createProgram(): Command {
+/** With `wanted`, only the code of that command is loaded. Any other word gets them all. */
+export async function createProgram(wanted?: string): Promise<Command> {
   const program = new Command('grainline')
     .description('Finds wrong-result bugs in dbt SQL, with no dbt and no warehouse.')
     .version(version)
+    .helpCommand(true)
+    .addHelpText('after', EXAMPLES)
     .exitOverride();
-
-  reading(
-    program,
-    'onboard',
-    'start here: what can be read, the top findings, and a starter grainline.yml',
-  ).action(runOnboard);
-
-  registerCheck(program);
-
-  reading(program, 'inventory', "print each model's grain, columns and reach")
-    .option('--write <file>', 'write the inferences to a generated YAML file')
-    .option('--html [file]', 'write a page to browse (default: to standard output)')
-    .action(runInventory);
-
-  reading(
-    program,
-    'trace <model.column>',
-    'follow a column up to its sources and down to its readers',
-  ).action(runTrace);
-
-  reading(program, 'tests', 'list the missing tests, the furthest-reaching first').action(runTests);
-
-  reading(program, 'render', 'print or write the SQL that the Jinja gives')
-    .option('--out <folder>', 'write each model there, at its own relative path')
-    .action(runRender);
-
-  registerDiff(program);
-  registerWatch(program);
-  registerVersions(program);
-  registerBacktest(program);
-  registerAgents(program);
-  registerJudge(program);
-  registerReview(program);
-  registerConcepts(program);
-
-  reading(program, 'init', 'write a starter grainline.yml').action(runInit);
-
-  reading(program, 'config', 'print the settings in force, and where each comes from').action(
-    runConfig,
-  );
-
-  program
-    .command('explain [rule]')
-    .description('say what a rule finds and why, or list the rules')
-    .addOption(
-      new Option('--format <format>', 'how to print the result')
-        .choices(['text', 'json'])
-        .default('text'),
-    )
-    .action(runExplain);
-
-  program
-    .command('lsp')
-    .description('start the language server')
-    .option('--stdio', 'talk over standard input and output (the default)')
-    .addOption(new Option('--node-ipc').hideHelp())
-    .addOption(new Option('--clientProcessId <id>').hideHelp())
-    .action(async ({ nodeIpc }: { nodeIpc?: boolean }) => {
-      const { startServer } = await import('../lsp/server');
-      startServer(nodeIpc ? 'ipc' : 'stdio');
-    });
-
+  const only = Object.values(GROUPS)
+    .flat()
+    .find(({ names }) => wanted !== undefined && names.split(' ').includes(wanted));
+  for (const [heading, modules] of Object.entries(GROUPS)) {
+    program.commandsGroup(heading);
+    for (const each of modules) if (!only || each === only) (await each.load())(program);
+  }
   return program;
 }
+
+interface Commands {
+  readonly names: string;
+  readonly load: () => Promise<(program: Command) => void>;
+}
+
+const GROUPS: Readonly<Record<string, readonly Commands[]>> = {
+  'Read a project:': [
+    {
+      names: 'onboard inventory trace tests render',
+      load: async () => (await import('./reports')).registerReports,
+    },
+    { names: 'check unit-tests', load: async () => (await import('./check')).registerCheck },
+  ],
+  'Follow changes:': [
+    { names: 'diff github-action', load: async () => (await import('./diff')).registerDiff },
+    { names: 'watch', load: async () => (await import('./watch')).registerWatch },
+    {
+      names: 'version-check version-stamps',
+      load: async () => (await import('./versions')).registerVersions,
+    },
+    { names: 'backtest', load: async () => (await import('./backtest')).registerBacktest },
+  ],
+  'Judge and review:': [
+    { names: 'judge', load: async () => (await import('./judge')).registerJudge },
+    { names: 'review', load: async () => (await import('./review')).registerReview },
+    { names: 'concepts', load: async () => (await import('./concepts')).registerConcepts },
+  ],
+  'Count in the warehouse:': [
+    { names: 'probe', load: async () => (await import('./probe')).registerProbe },
+    { names: 'feeds adjudicate', load: async () => (await import('./feeds')).registerFeeds },
+    { names: 'drift', load: async () => (await import('./drift')).registerDrift },
+    {
+      names: 'assertions history',
+      load: async () => (await import('./assertions')).registerAssertions,
+    },
+    { names: 'export', load: async () => (await import('./export')).registerExport },
+  ],
+  'Set up:': [
+    { names: 'init config explain', load: async () => (await import('./setup')).registerSetup },
+    { names: 'lsp', load: async () => (await import('./lsp')).registerLsp },
+    { names: 'mcp skill', load: async () => (await import('./agents')).registerAgents },
+  ],
+};
+
+const EXAMPLES = `
+Examples:
+  grainline onboard                        a first look at the project in this folder
+  grainline check --select orders+         findings in a model and all that reads it
+  grainline diff --baseline main...        what this branch changed, and whom it breaks
+  grainline trace orders.amount            where a column comes from, and where it goes`;
