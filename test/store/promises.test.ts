@@ -135,12 +135,13 @@ describe.each(['verdicts', 'judgments'] as const)('%s', (kind) => {
   });
 
   test('a write cut short at any byte is reported, and costs only itself', () => {
-    const { root, file } = withRecords('a', 'b🧾');
+    const { root, file } = withRecords('é', 'b🧾');
     const whole = fs.readFileSync(path.join(root, file));
     const start = whole.indexOf('\n') + 1;
+    const first = whole.toString().indexOf('\n') + 1;
     for (let length = whole.length - 2; length > start; length--) {
       fs.truncateSync(path.join(root, file), length);
-      expect(stored(root)).toMatchObject({ subjects: ['a'], faults: [{ span: { start } }] });
+      expect(stored(root)).toMatchObject({ subjects: ['é'], faults: [{ span: { start: first } }] });
     }
   });
 

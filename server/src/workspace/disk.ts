@@ -22,7 +22,8 @@ export const disk: Files = {
     withFile(file, (descriptor, size) => {
       const limit = file.endsWith('.json') ? MAX_ARTIFACT_BYTES : MAX_SOURCE_BYTES;
       if (size > limit) return { fault: `the file is larger than ${limit / 2 ** 20} MB` };
-      return { text: decode(readBytes(descriptor, size)) };
+      // A log's last write may have been cut inside a character.
+      return { text: decode(readBytes(descriptor, size), { truncated: file.endsWith('.jsonl') }) };
     }),
 
   readStart: (file) =>
