@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { buildDuckDb } from './build/duckdb.mjs';
 import { separatePackages } from './build/separate-packages.mjs';
 
 const common = {
@@ -36,6 +37,7 @@ const results = await Promise.all([
     loader: { '.ttf': 'file' },
     assetNames: '[name]',
   }),
+  buildDuckDb(),
 ]);
 results.push(...(await separate.write(node)));
 writeNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs)));

@@ -4,7 +4,7 @@ import { witnessParamsSchema, type WitnessParams } from '../../shared/src/witnes
 import type { Server } from './server';
 import { PageHost } from './sidebar/page-host';
 
-/** Where the code action "Show me" answers: a tab beside the SQL. */
+/** Where "Show me" answers, in a tab beside the SQL. */
 export class WitnessPanel extends PageHost<vscode.WebviewPanel> {
   private asked: { readonly params: WitnessParams; readonly serial: number } | undefined;
 

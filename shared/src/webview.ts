@@ -42,6 +42,8 @@ const toExtensionSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('rule'), ticket: z.int(), params: rulingParamsSchema }),
   /** `ticket` comes back in `witnessed`, unless it is cancelled. */
   z.object({ type: z.literal('seekWitness'), ticket: z.int(), params: witnessParamsSchema }),
+  /** For a view that has no room for tables. */
+  z.object({ type: z.literal('openWitness'), params: witnessParamsSchema }),
   z.object({ type: z.literal('cancelWitness'), ticket: z.int() }),
   z.object({ type: z.literal('saveUnitTest'), params: unitTestParamsSchema }),
 ]);

@@ -5,10 +5,13 @@ import type { Cell, Witness, WitnessTable } from './witness';
 export interface TableView {
   readonly title: string;
   readonly columns: readonly string[];
-  readonly rows: readonly { readonly cells: readonly Cell[]; readonly marked: boolean }[];
+  readonly rows: readonly { readonly cells: readonly Cell[]; readonly mark: Mark | undefined }[];
   /** What was left out, such as "3 more columns". */
   readonly rest: string | undefined;
 }
+
+/** A row that is at fault, or an expected one that the result lacks. */
+export type Mark = 'fault' | 'missing';
 
 /** A wider or longer table no longer reads at a glance. */
 const MAX_COLUMNS = 6;
@@ -21,7 +24,7 @@ export function viewsOf({ upstream = [], inputs, results, expected }: Witness): 
     ...upstream.map((table) => viewOf(table, `upstream ${table.name}`)),
     ...inputs.map((table) => viewOf(table, `input ${table.name}`)),
     ...results.map((table) => viewOf(table, table.name)),
-    ...(expected ? [viewOf(expected, 'expected')] : []),
+    ...(expected ? [viewOf(expected, 'expected', 'missing')] : []),
   ];
 }
 
@@ -35,7 +38,11 @@ export function cellText(cell: Cell): string {
   return /^(null)?$|^\s|\s$/i.test(text) ? `'${text}'` : text;
 }
 
-function viewOf({ columns, rows, marked, shown }: WitnessTable, title: string): TableView {
+function viewOf(
+  { columns, rows, marked, shown }: WitnessTable,
+  title: string,
+  mark: Mark = 'fault',
+): TableView {
   const matters = columns.flatMap((name, index) => (shown.includes(name) ? index : []));
   const isNarrow = columns.length <= MAX_COLUMNS || matters.length === 0;
   const kept = isNarrow ? [...columns.keys()].slice(0, MAX_COLUMNS) : matters;
@@ -52,9 +59,9 @@ function viewOf({ columns, rows, marked, shown }: WitnessTable, title: string): 
     columns: kept.map((index) => columns[index] ?? ''),
     rows: listed.map((row) => ({
       cells: kept.map((index) => rows[row]?.[index] ?? null),
-      marked: marked.includes(row),
+      mark: marked.includes(row) ? mark : undefined,
     })),
-    rest: rest.join(', ') || undefined,
+    rest: (rows.length > 0 && rest.join(', ')) || undefined,
   };
 }
 

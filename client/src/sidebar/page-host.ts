@@ -15,6 +15,7 @@ import {
   JUDGE_COMMAND,
   RESTART_COMMAND,
   USE_SNAPSHOT_COMMAND,
+  WITNESS_COMMAND,
 } from '../commands';
 import { openFile } from '../navigation';
 import { messageOf, withoutLinks } from '../plain-text';
@@ -104,6 +105,8 @@ export abstract class PageHost<View extends vscode.WebviewView | vscode.WebviewP
         return vscode.commands.executeCommand(JUDGE_COMMAND, message.project);
       case 'openBeside':
         return openFile(vscode.Uri.file(message.file).toString(), message.range, 'beside');
+      case 'openWitness':
+        return vscode.commands.executeCommand(WITNESS_COMMAND, message.params);
       case 'seekWitness':
         return this.witnesses.seek(message);
       case 'cancelWitness':

@@ -7,7 +7,6 @@ import type {
 import { counted } from '../plain-text';
 import { send } from './channel';
 import { Icon, Link, Prose } from './elements';
-import { ShowMe } from './witness/show-me';
 
 /** One macro can change every model. This many changes, or consumers of one, come at a time. */
 const PAGE_CHANGES = 25;
@@ -106,7 +105,16 @@ function Change(props: { project: string; change: ContractChange; cause: ChangeC
           </dl>
         )}
         {consumers.length > 0 && <Consumers consumers={consumers} />}
-        {kind === 'grain_changed' && <ShowMe params={{ project, model }} />}
+        {kind === 'grain_changed' && (
+          <p>
+            <button
+              class="link"
+              onClick={() => send({ type: 'openWitness', params: { project, model } })}
+            >
+              Show me
+            </button>
+          </p>
+        )}
       </div>
     </li>
   );

@@ -10,6 +10,7 @@ import { code, prose } from './markdown';
 
 /** One witness should not take the room of many findings. */
 const MAX_BYTES = 4000;
+const SIGNS = { fault: '▶', missing: '+' };
 
 /** What goes under a finding's or a change's item in a list. It is empty, or starts a new line. */
 export function witnessMarkdown(outcome: WitnessOutcome | undefined): string {
@@ -18,7 +19,7 @@ export function witnessMarkdown(outcome: WitnessOutcome | undefined): string {
   const { explanation, note } = outcome.witness;
   const said = `\n  - Witness: ${prose([explanation, note ?? ''].join(' ').trim())}`;
   const tables = [
-    '<details><summary>The rows (▶ marks those at fault)</summary>',
+    '<details><summary>The rows (▶ at fault, + missing from the result)</summary>',
     ...viewsOf(outcome.witness).flatMap(tableLines),
     '',
     '</details>',
@@ -41,6 +42,8 @@ function tableLines(view: TableView): string[] {
     '',
     line(['', ...columns.map(cell)]),
     line(['-', ...columns.map(() => '-')]),
-    ...rows.map(({ cells, marked }) => line([marked ? '▶' : '', ...cells.map(cellText).map(cell)])),
+    ...rows.map(({ cells, mark }) =>
+      line([mark ? SIGNS[mark] : '', ...cells.map(cellText).map(cell)]),
+    ),
   ];
 }

@@ -45,7 +45,11 @@ export async function seekWitnesses(sought: Sought): Promise<Outcomes> {
 
 /** The lines that follow a finding or a change in a text report. */
 export function witnessText(outcome: WitnessOutcome | undefined, indent = '  '): string[] {
-  const style = { prose: highlighted, heading: colour.bold, marked: colour.red };
+  const style = {
+    prose: highlighted,
+    heading: colour.bold,
+    marks: { fault: colour.red, missing: colour.green },
+  };
   const lines = witnessLines(outcome, style).map((line) => line && indent + line);
   return lines.length > 1 ? ['', ...lines] : lines;
 }

@@ -10,10 +10,10 @@ import { WitnessTable } from './witness-table';
 const LABELS = { idle: 'Show me', seeking: 'Cancel', shown: 'Hide the rows', failed: 'Hide' };
 
 /** A button that unfolds into a witness. `letter` presses it from anywhere on the page. */
-export function ShowMe({ params, letter }: { params: WitnessParams; letter?: string }) {
+export function ShowMe({ params, letter }: { params: WitnessParams; letter: string }) {
   const { search, toggle } = useWitness(params);
   const box = useRef<HTMLDivElement>(null);
-  useEffect(() => (letter ? followKeys({ [letter]: toggle }) : undefined), [letter]);
+  useEffect(() => followKeys({ [letter]: toggle }), [letter]);
   useEffect(() => {
     if (search.kind !== 'idle') box.current?.scrollIntoView({ block: 'nearest' });
   }, [search.kind]);
@@ -28,14 +28,14 @@ export function ShowMe({ params, letter }: { params: WitnessParams; letter?: str
         >
           {LABELS[search.kind]}
         </button>{' '}
-        {letter && <kbd aria-hidden="true">{letter}</kbd>}
+        <kbd aria-hidden="true">{letter}</kbd>
       </p>
       <Answer search={search} />
     </div>
   );
 }
 
-/** The tab that the code action opens. */
+/** The tab that the code action and the Changes view open. */
 export function WitnessPage({ params }: { readonly params: WitnessParams }) {
   const { search, toggle } = useWitness(params, true);
   const shown = search.kind === 'shown' ? search.shown : undefined;
@@ -52,7 +52,7 @@ export function WitnessPage({ params }: { readonly params: WitnessParams }) {
       <Answer search={search} />
       {(search.kind === 'idle' || search.kind === 'seeking') && (
         <p>
-          <button class="primary secondary" onClick={toggle}>
+          <button class="primary" onClick={toggle}>
             {LABELS[search.kind]}
           </button>
         </p>
@@ -91,7 +91,7 @@ function headlineOf(search: Search): { icon?: string; text?: string } {
 
 function Rows({ shown: { outcome, unitTest, noUnitTest } }: { readonly shown: ShownWitness }) {
   if (outcome.kind !== 'found') return null;
-  const { upstream = [], inputs, note } = outcome.witness;
+  const { upstream = [], inputs, note, expected } = outcome.witness;
   const given = upstream.length + inputs.length;
   const tables = viewsOf(outcome.witness).map((view) => <WitnessTable view={view} />);
   return (
@@ -99,13 +99,13 @@ function Rows({ shown: { outcome, unitTest, noUnitTest } }: { readonly shown: Sh
       <div class="tables">{tables.slice(0, given)}</div>
       <div class="tables">{tables.slice(given)}</div>
       <p class="muted">
-        <Prose text={note ?? 'The whole model was run on these made-up rows.'} /> An arrow marks
-        each row at fault.
+        <Prose text={note ?? 'The whole model was run on these made-up rows.'} /> An arrow marks a
+        row at fault{expected && ', and a plus one that the result lacks'}.
       </p>
       {unitTest && (
         <p>
           <button
-            class="primary secondary"
+            class="primary"
             onClick={({ detail }) => detail < 2 && send({ type: 'saveUnitTest', params: unitTest })}
           >
             Save as dbt unit test

@@ -2,6 +2,11 @@ import type { Cell } from '../../../../shared/src/witness';
 import { cellText, placeholderOf, type TableView } from '../../../../shared/src/witness-view';
 import { Icon } from '../elements';
 
+const ICONS = {
+  fault: { name: 'arrow-right', label: 'At fault' },
+  missing: { name: 'add', label: 'Missing from the result' },
+};
+
 export function WitnessTable({ view }: { readonly view: TableView }) {
   const { title, columns, rows, rest } = view;
   const placeholder = placeholderOf(view);
@@ -28,9 +33,9 @@ export function WitnessTable({ view }: { readonly view: TableView }) {
               </tr>
             </thead>
             <tbody>
-              {rows.map(({ cells, marked }) => (
-                <tr class={marked ? 'marked' : undefined}>
-                  <td class="gutter">{marked && <Icon name="arrow-right" label="At fault" />}</td>
+              {rows.map(({ cells, mark }) => (
+                <tr class={mark && `marked ${mark}`}>
+                  <td class="gutter">{mark && <Icon {...ICONS[mark]} />}</td>
                   {cells.map((cell, index) => (
                     <td class={alignOf(index)}>
                       <Value cell={cell} />

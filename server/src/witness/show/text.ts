@@ -4,6 +4,7 @@ import {
   cellText,
   placeholderOf,
   viewsOf,
+  type Mark,
   type TableView,
 } from '../../../../shared/src/witness-view';
 
@@ -11,13 +12,14 @@ import {
 export interface TextStyle {
   readonly prose: (text: string) => string;
   readonly heading: (text: string) => string;
-  readonly marked: (text: string) => string;
+  readonly marks: Readonly<Record<Mark, (text: string) => string>>;
 }
 
+const SIGNS = { fault: '>', missing: '+' };
 const same = (text: string) => text;
-const PLAIN: TextStyle = { prose: same, heading: same, marked: same };
+const PLAIN: TextStyle = { prose: same, heading: same, marks: { fault: same, missing: same } };
 
-/** A witness as aligned tables, with `>` before each offending row; or why there is none. */
+/** A witness as aligned tables, with a sign before each marked row; or why there is none. */
 export function witnessLines(outcome: WitnessOutcome | undefined, style = PLAIN): string[] {
   if (!outcome || outcome.kind === 'uncovered') return [];
   if (outcome.kind !== 'found') return [style.prose(oneLine(absenceText(outcome)))];
@@ -52,7 +54,10 @@ function tableLines(view: TableView, style: TextStyle): string[] {
     rest === undefined ? heading : `${heading} (${rest})`,
     `  ${names}`,
     `  |${widths.map((width) => '-'.repeat(width + 2)).join('|')}|`,
-    ...lines.map((line, index) => (rows[index]?.marked ? style.marked(`> ${line}`) : `  ${line}`)),
+    ...lines.map((line, index) => {
+      const mark = rows[index]?.mark;
+      return mark ? style.marks[mark](`${SIGNS[mark]} ${line}`) : `  ${line}`;
+    }),
   ];
 }
 
