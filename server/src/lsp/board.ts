@@ -33,14 +33,19 @@ export class Board {
     return [...this.files.keys()].flatMap((file) => this.in(file));
   }
 
-  /** Replaces an owner's findings; with `only`, just those in that file. */
-  post(owner: string, analysis: Analysis, findings: readonly Finding[], only?: string): void {
+  /** Replaces an owner's findings, or just those in the files that are wanted. */
+  post(
+    owner: string,
+    analysis: Analysis,
+    findings: readonly Finding[],
+    isWanted: (file: string) => boolean = () => true,
+  ): void {
     const files = new Set([
       ...(this.owners.get(owner) ?? []),
       ...findings.map(({ place }) => place.file),
     ]);
     for (const file of files) {
-      if (only !== undefined && file !== only) continue;
+      if (!isWanted(file)) continue;
       this.set(
         file,
         owner,

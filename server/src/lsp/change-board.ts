@@ -8,6 +8,7 @@ import { BaselineError } from '../workspace/baseline';
 import { ChangeTracker } from '../workspace/change-tracker';
 import { changeFindings } from '../workspace/changes';
 import type { Comparison, ModelChange } from '../workspace/comparison';
+import { sourceFiles } from '../workspace/comparison/edits';
 import { migrationFolders } from '../workspace/migrations/check';
 import { checkWholeProject } from '../workspace/project-checks';
 import { messageOf } from '../workspace/raised';
@@ -45,7 +46,10 @@ export class ChangeBoard {
     const { tracker } = state;
     try {
       const comparison = this.open(project, state);
-      if (comparison) yield* project.yardstick.prepare(comparison);
+      if (comparison) {
+        yield* readFiles(comparison);
+        yield* project.yardstick.prepare(comparison);
+      }
       yield* tracker.update(comparison, (node) => workspace.answersFor(project, node));
       this.post(project, state);
     } catch (error) {
@@ -158,6 +162,16 @@ export class ChangeBoard {
     const state = this.states.get(analysis) ?? { tracker: new ChangeTracker(), posted: new Set() };
     this.states.set(analysis, state);
     return state;
+  }
+}
+
+/** Reads a file a step what the comparison, and the baseline's list of nodes, read at once. */
+function* readFiles({ present, baseline }: Comparison): Generator<void> {
+  for (const file of sourceFiles(present)) {
+    for (const { host } of [present, baseline])
+      (/\.csv$/i.test(file) ? host.readStart : host.read)(file);
+    if (/\.ya?ml$/.test(file)) baseline.project.isBrokenYaml(file);
+    yield;
   }
 }
 

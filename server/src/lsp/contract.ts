@@ -30,19 +30,42 @@ import { fileOf, uriOf } from './uris';
 const MAX_LINEAGE_NODES = 60;
 
 export function registerContract(connection: Connection, session: () => Session): void {
-  answer(connection, 'contract', ({ uri }) => {
-    const model = modelAt(session(), uri);
-    return model ? contractOf(model.analysis, model.node, uri) : null;
-  });
-  answer(connection, 'lineage', (params) => lineageOf(session(), params));
+  answer(connection, 'contract', ({ uri }, token) =>
+    session().whenReady(
+      { uri, token },
+      () => {
+        const model = modelAt(session(), uri);
+        if (!model) return null;
+        const { analysis, node } = model;
+        const downstream =
+          session().passes.downstream(model) ?? analysis.graph.descendants(node.id).length;
+        return { ...contractOf(analysis, node, uri), downstream };
+      },
+      prepareGraph(session(), uri),
+    ),
+  );
+  answer(connection, 'lineage', (params, token) =>
+    session().whenReady(
+      { uri: params.uri, token },
+      () => lineageOf(session(), params),
+      prepareGraph(session(), params.uri),
+    ),
+  );
+}
+
+/** Until a sweep has done so, reads every node's refs in steps. */
+function* prepareGraph(session: Session, uri: string): Generator<void> {
+  const model = modelAt(session, uri);
+  if (model && session.passes.downstream(model) === undefined)
+    yield* model.analysis.project.prepare();
 }
 
 function modelAt({ workspace }: Session, uri: string) {
   return workspace.nodesIn(fileOf(uri) ?? '').find(({ node }) => hasSql(node));
 }
 
-function contractOf(analysis: Analysis, node: Node, uri: string): Contract {
-  const { project, graph } = analysis;
+function contractOf(analysis: Analysis, node: Node, uri: string): Omit<Contract, 'downstream'> {
+  const { project } = analysis;
   const { status, gap } = analysis.digest(node.id);
   const summary = analysis.summary(node.id);
   const judged = judgedFactsOf(analysis, node);
@@ -63,7 +86,6 @@ function contractOf(analysis: Analysis, node: Node, uri: string): Contract {
       .parents(node.id)
       .flatMap((id) => project.node(id) ?? [])
       .map(({ label, file }) => ({ name: label, uri: uriOf(file) })),
-    downstream: graph.descendants(node.id).length,
     judged: judgments(analysis, onModel),
   };
 }

@@ -29,9 +29,10 @@ export class Publisher {
     private readonly audience: Audience,
   ) {}
 
-  setMistakes(mistakes: readonly ProjectMistake[]): void {
+  /** Replaces all but those that are kept. */
+  setMistakes(mistakes: readonly ProjectMistake[], isKept: (it: ProjectMistake) => boolean): void {
     const files = [...this.mistakes, ...mistakes].map(({ file }) => file);
-    this.mistakes = mistakes;
+    this.mistakes = [...this.mistakes.filter(isKept), ...mistakes.filter((it) => !isKept(it))];
     this.flush(files);
   }
 

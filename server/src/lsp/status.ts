@@ -7,21 +7,41 @@ import { relativePath } from '../workspace/inventory';
 import { locationOf, rangeOf } from './ranges';
 import { uriOf } from './uris';
 
-/** How far the reading of one project has got. */
+/** How far the reading of one project has got. Asking costs nothing for a model without a gap. */
 export class Progress {
-  /** Undefined until the project's nodes have been listed. */
-  private nodes: readonly Node[] | undefined;
-  private readonly outcomes = new Map<NodeId, Pick<Digest, 'status' | 'gap'>>();
-  faults: readonly Fault[] = [];
+  /** In their order. Undefined until the project's nodes have been listed. */
+  private nodes: ReadonlyMap<NodeId, { readonly node: Node; readonly place: number }> | undefined;
+  private readonly statuses = new Map<NodeId, Digest['status']>();
+  private readonly gaps = new Map<NodeId, Gap>();
+  private counts = noCounts();
+  private faults: readonly Gap[] = [];
 
   constructor(private readonly analysis: Analysis) {}
 
   expect(nodes: readonly Node[]): void {
-    this.nodes = nodes;
+    this.nodes = new Map(nodes.map((node, place) => [node.id, { node, place }]));
+    this.counts = noCounts();
+    for (const { id, kind } of nodes) {
+      if (kind !== 'model') continue;
+      this.counts.models += 1;
+      this.counts[this.statuses.get(id) ?? 'pending'] += 1;
+    }
   }
 
   note(id: NodeId, { status, gap }: Digest): void {
-    this.outcomes.set(id, { status, gap });
+    if (this.nodes?.get(id)?.node.kind === 'model') {
+      this.counts[this.statuses.get(id) ?? 'pending'] -= 1;
+      this.counts[status] += 1;
+    }
+    this.statuses.set(id, status);
+    const file = gap && this.analysis.project.node(id)?.file;
+    if (!gap || file === undefined || status === 'read') this.gaps.delete(id);
+    else this.gaps.set(id, listedGap(this.analysis, { file, status, ...gap }));
+  }
+
+  /** The faults of files that are no model's. */
+  setFaults(faults: readonly Fault[]): void {
+    this.faults = faults.map((fault) => listedGap(this.analysis, gapOfFault(fault)));
   }
 
   status(): ProjectStatus | undefined {
@@ -29,30 +49,29 @@ export class Progress {
     const { project } = analysis;
     const fault = project.fatalFault();
     if (!fault && !this.nodes) return undefined;
-    const counts = { models: 0, read: 0, partial: 0, unread: 0, pending: 0 };
-    const gaps: CoverageGap[] = fault ? [] : this.faults.map(gapOfFault);
-    for (const { id, kind, file } of fault ? [] : (this.nodes ?? [])) {
-      const outcome = this.outcomes.get(id);
-      if (outcome?.gap && outcome.status !== 'read')
-        gaps.push({ file, status: outcome.status, ...outcome.gap });
-      if (kind !== 'model') continue;
-      counts.models += 1;
-      counts[outcome?.status ?? 'pending'] += 1;
-    }
+    const gaps = [...this.gaps]
+      .map(([id, gap]) => ({ gap, place: this.nodes?.get(id)?.place ?? -1 }))
+      .filter(({ place }) => place >= 0)
+      .sort((a, b) => a.place - b.place)
+      .map(({ gap }) => gap);
     const { dialect, from } = project.engine();
     return {
       name: project.name(),
       root: uriOf(project.root),
       dialect: dialect.name,
       dialectStated: from !== undefined,
-      ...counts,
-      gaps: gaps.map((gap) => listedGap(analysis, gap)),
+      ...(fault ? noCounts() : this.counts),
+      gaps: fault ? [] : [...this.faults, ...gaps],
       fault: fault && {
         message: fault.message,
         location: locationOf(analysis, { file: fault.file, start: 0, end: 0, ...fault.span }),
       },
     };
   }
+}
+
+function noCounts() {
+  return { models: 0, read: 0, partial: 0, unread: 0, pending: 0 };
 }
 
 export function listedGap(analysis: Analysis, { file, status, reason, span }: CoverageGap): Gap {

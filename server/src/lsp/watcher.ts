@@ -1,8 +1,9 @@
-import type { Stats } from 'node:fs';
+import fs, { type Stats } from 'node:fs';
 import path from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
 import { STORE_FOLDER } from '../store/appender';
 import { canonicalPath, isWithin } from '../workspace/disk';
+import { messageOf } from '../workspace/raised';
 import type { OpenProject } from '../workspace/workspace';
 
 interface Watched {
@@ -17,12 +18,17 @@ interface Watched {
 
 export interface DiskListener {
   changed(files: ReadonlySet<string>, folders: ReadonlySet<string>): void;
-  failed(error: unknown): void;
+  /** Told once for each kind of cause. */
+  failed(cause: string): void;
 }
 
 /** A burst of writes, as from a checkout or `dbt deps`, is told as one. */
 const QUIET_MS = 40;
 const MAX_WAIT_MS = 1000;
+/** No person changes this many files at once, and a program that does pauses between batches. */
+const STORM = { paths: 50, quietMs: 500, maxWaitMs: 10_000 };
+/** The coarsest clock of a common file system. */
+const FILE_CLOCK_MS = 2000;
 /** How deep a new project is looked for. Watching all of a large repository costs too much. */
 const PROJECT_DEPTH = 3;
 /** Some tools give each migration a folder of its own. */
@@ -32,6 +38,8 @@ const READ =
   /(?:\.(?:sql|ya?ml|csv|md|py|jinja2?|j2|jsonl|toml|txt)|\/\.dbtignore|\/\.sqlfluff|\/(?:manifest|catalog)\.json)$/;
 const MIGRATION = /\.(?:sql|[cm]?[jt]s|rb|py|php|json|properties|ya?ml)$/i;
 const UNREAD_FOLDER = /\/(?:node_modules|__pycache__|site-packages|target\/(?:compiled|run))$/;
+/** `dbt deps` links a local package there, which may well hold the project. */
+const INSTALLED = /\/dbt_(?:packages|modules)\//;
 
 /** Watches the disk, so that the server works with clients that do not. */
 export class Watcher {
@@ -41,6 +49,9 @@ export class Watcher {
   private folders = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
   private since = 0;
+  /** No file that matters was read before this. */
+  private readonly createdAt = Date.now();
+  private readonly told = new Set<string>();
 
   constructor(private readonly listener: DiskListener) {}
 
@@ -74,16 +85,31 @@ export class Watcher {
         const file = canonicalPath(raw);
         if (roots.includes(file) || !stats) return false;
         if (stats.isFile()) return !isRead(file);
+        if (stats.isSymbolicLink() && isLoop(file)) return true;
         const name = path.posix.basename(file);
         return (
           stats.isDirectory() &&
-          (UNREAD_FOLDER.test(file) || (name.startsWith('.') && name !== STORE_FOLDER))
+          (UNREAD_FOLDER.test(file) ||
+            isDbtOutput(file) ||
+            (name.startsWith('.') && name !== STORE_FOLDER))
         );
       };
     const others = skipping(workspace, (file) => file.endsWith('/dbt_project.yml'));
-    this.start(projects, { ignored: skipping(projects, (file) => READ.test(file)) })
-      // What was written while the watcher was starting went unseen.
-      ?.on('ready', () => projects.forEach((folder) => this.note(this.folders, folder)));
+    const unread = skipping(projects, (file) => READ.test(file));
+    let isStarting = true;
+    this.start(projects, {
+      ignorePermissionErrors: false,
+      ignored: (raw, stats) => {
+        if (!stats) return false;
+        const [file, isIgnored] = [canonicalPath(raw), unread(raw, stats)];
+        if (isIgnored && stats.isSymbolicLink() && !INSTALLED.test(file))
+          this.tell('loop', `${file} is a link that leads back to itself, so it is skipped.`);
+        // What was written since it was read, and before the watcher got to it, went unseen.
+        if (isStarting && !isIgnored && stats.ctimeMs > this.createdAt - FILE_CLOCK_MS)
+          this.note(stats.isFile() ? this.files : this.folders, file);
+        return isIgnored;
+      },
+    })?.on('ready', () => (isStarting = false));
     this.start(workspace, {
       depth: PROJECT_DEPTH,
       ignored: (raw, stats) => projects.includes(canonicalPath(raw)) || others(raw, stats),
@@ -114,27 +140,57 @@ export class Watcher {
   ): FSWatcher | undefined {
     if (folders.length === 0) return undefined;
     const watcher = watch([...folders], {
-      ...options,
       ignoreInitial: true,
       ignorePermissionErrors: true,
+      ...options,
     })
       .on('all', (event, file) =>
         this.note(event.endsWith('Dir') ? this.folders : this.files, canonicalPath(file)),
       )
-      .on('error', (error) => this.listener.failed(error));
+      .on('error', (error) => this.failed(error));
     this.watchers.push(watcher);
     return watcher;
   }
 
+  private failed(error: unknown): void {
+    const { code = '' } = error as NodeJS.ErrnoException;
+    const limit = "the system's limit on watched folders is reached";
+    if (code === 'ENOSPC') this.tell(code, `${limit}. Raise fs.inotify.max_user_watches.`);
+    else this.tell(code, code === 'EMFILE' ? `${limit} (too many open files).` : messageOf(error));
+  }
+
+  private tell(kind: string, cause: string): void {
+    if (!this.told.has(kind)) this.listener.failed(cause);
+    this.told.add(kind);
+  }
+
   private note(changes: Set<string>, file: string): void {
     changes.add(file);
+    const isStorm = this.files.size + this.folders.size >= STORM.paths;
     if (this.timer === undefined) this.since = Date.now();
-    else if (Date.now() - this.since > MAX_WAIT_MS) return;
+    else if (Date.now() - this.since > (isStorm ? STORM.maxWaitMs : MAX_WAIT_MS)) return;
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => {
-      const { files, folders } = this;
-      [this.files, this.folders, this.timer] = [new Set(), new Set(), undefined];
-      this.listener.changed(files, folders);
-    }, QUIET_MS);
+    this.timer = setTimeout(
+      () => {
+        const { files, folders } = this;
+        [this.files, this.folders, this.timer] = [new Set(), new Set(), undefined];
+        this.listener.changed(files, folders);
+      },
+      isStorm ? STORM.quietMs : QUIET_MS,
+    );
+  }
+}
+
+/** What `dbt compile` and `dbt run` write, under whatever name the target folder has. */
+function isDbtOutput(folder: string): boolean {
+  return /\/(?:compiled|run)$/.test(folder) && fs.existsSync(`${folder}/../manifest.json`);
+}
+
+function isLoop(link: string): boolean {
+  try {
+    const [target, folder] = [fs.realpathSync(link), fs.realpathSync(path.dirname(link))];
+    return isWithin(canonicalPath(target), canonicalPath(folder));
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ELOOP';
   }
 }

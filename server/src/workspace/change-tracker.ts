@@ -42,7 +42,7 @@ export class ChangeTracker {
       const subject = node ?? baseline.project.node(id);
       if (!subject || !wanted(subject)) continue;
       compared.push(id);
-      const [found, earlier] = [comparison.of(id), this.byNode.get(id)];
+      const [found, earlier] = [comparison.all([id]).changes, this.byNode.get(id)];
       if (found.length > 0) byNode.set(id, found);
       else if (earlier && inDoubt.has(id)) {
         byNode.set(id, earlier);

@@ -7,13 +7,13 @@ import { counted, gapText, grainLabel } from './wording';
 const TOP = { line: 0, character: 0 };
 
 /**
- * `settled`: the whole project has been read, so counting readers is cheap. `named`: the file holds
- * several snapshots.
+ * `downstream`: how many nodes rest on it, once that is known. `named`: the file holds several
+ * snapshots.
  */
 export function modelLens(
   { analysis, node }: OpenNode,
   uri: string,
-  { settled, named }: { settled: boolean; named: boolean },
+  { downstream, named }: { downstream: number | undefined; named: boolean },
 ): CodeLens {
   const { status, gap } = analysis.digest(node.id);
   const problem = gap && gapText(analysis, node.file, gap);
@@ -24,10 +24,8 @@ export function modelLens(
     parts.push(grain ? grainLabel(grain) : 'no key is known');
     if (problem) parts.push(`read around a hole (${problem})`);
   }
-  if (settled) {
-    const count = analysis.graph.descendants(node.id).length;
-    parts.push(count === 0 ? 'no models downstream' : `${counted(count, 'model')} downstream`);
-  }
+  if (downstream !== undefined)
+    parts.push(`${downstream === 0 ? 'no models' : counted(downstream, 'model')} downstream`);
   // VS Code draws `$(name)` in a title as an icon.
   const title = parts.join(' · ').replaceAll('$(', '$ (');
   return {
