@@ -78,6 +78,7 @@ const VALUES: Record<string, [string, Cell][]> = {
     ["regexp_replace('aa', 'a', 'b')", 'ba'],
     ["'a_' like 'a\\_'", true],
   ],
+  duckdb: [["strftime('%Y%m', date '2026-01-02')", '202601']],
   redshift: [
     ["concat('a', null)", null],
     ["regexp_replace('aa', 'a', 'b')", 'bb'],
@@ -153,7 +154,7 @@ it('lists only functions that the engine has', { timeout: 60_000 }, async () => 
   const callOf = ({ takes, gives, template }: Overload, suffix = '') =>
     applyTranslation(
       templated([], takes, gives, template + suffix),
-      takes.map(() => NULL),
+      takes.map((kind) => (kind === 'DOUBLE' ? { text: '0.5', type: kind } : NULL)),
     ).text;
   const calls = new Set([
     ...DIALECT_NAMES.flatMap(overloadsOf).map((each) => callOf(each)),

@@ -13,7 +13,8 @@ export function translateFormat(
   const name = written.replace(/^(?:try_|safe\.)/, '');
   const use = USES.get(name);
   if (!use || operands.length !== 2) return undefined;
-  const [value, pattern] = use.formatFirst ? operands.toReversed() : operands;
+  const isReversed = use.formatFirst || (name === 'strftime' && operands[0]?.kind === 'literal');
+  const [value, pattern] = isReversed ? operands.toReversed() : operands;
   if (!value || pattern?.kind !== 'literal' || pattern.type !== 'string') return undefined;
   const style = STYLES[manner.name]?.[name] ?? use.style;
   const format = convert(pattern.value, style);
