@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { withEphemerals } from '../project/context/ephemeral';
 import { asText, dig } from '../project/data';
-import type { Node } from '../project/node';
+import type { Data, Node } from '../project/node';
 import { openProject } from '../project/open';
 import type { Analysis } from '../workspace/analysis';
 import { createDiskHost } from '../workspace/disk-host';
@@ -50,7 +50,7 @@ function rendered(analysis: Analysis, nodes: readonly Node[]): (string | undefin
 }
 
 function stored({ host, options }: Analysis, nodes: readonly Node[]): (string | undefined)[] {
-  const manifest: unknown = JSON.parse(host.saved(options.manifest ?? '')?.text ?? '{}');
+  const manifest = JSON.parse(host.saved(options.manifest ?? '')?.text ?? '{}') as Data;
   return nodes.map(({ id, kind }) =>
     asText(dig(manifest, kind === 'source' ? 'sources' : 'nodes', id, 'relation_name')),
   );
