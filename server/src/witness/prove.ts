@@ -15,6 +15,10 @@ import { Trial, type Seen } from './trial';
 /** A note names this many stand-ins, and counts the rest. */
 const TOLD_STAND_INS = 3;
 
+/** DuckDB is slow to plan this many operators, so a slice of them gets its turn sooner. */
+const LARGE_PLAN = 30;
+const TRIALS_OF_LARGE_PLAN = 3;
+
 interface Confirmed {
   readonly damage: Damage;
   /** The rows of the parents that were run. */
@@ -50,6 +54,9 @@ export async function prove(
       candidatesFor(Layout.tablesOf([layout]), [[layout, claim.aim]]),
       (data) => confirm(claim, layout, data, database),
       { ...budget, deadline },
+      !extent.value.note && layout.program.relations.length > LARGE_PLAN
+        ? TRIALS_OF_LARGE_PLAN
+        : undefined,
     );
     if (outcome.kind === 'none') failures.push(outcome);
     else

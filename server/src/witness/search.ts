@@ -4,7 +4,7 @@ import { isAllowed, type Data } from './tables';
 /** A reader takes in no more than this at a glance. */
 const MAX_ROWS = 6;
 /** Sketches that meet every demand and still do no damage have a cause that more will share. */
-const MAX_TRIALS = 10;
+const MAX_TRIALS = 8;
 /** If DuckDB refuses this many sets of rows, it is the query that it refuses. */
 const MAX_FAULTS = 3;
 
@@ -23,6 +23,7 @@ export async function search<Found>(
   candidates: Iterable<Candidate>,
   confirm: (data: Data) => Promise<Found | undefined>,
   { signal, deadline }: Budget,
+  most = MAX_TRIALS,
 ): Promise<Outcome<Found>> {
   const faults: string[] = [];
   const attempt = async (data: Data): Promise<Found | undefined> => {
@@ -43,9 +44,7 @@ export async function search<Found>(
     let found = await attempt(data);
     if (found !== undefined) {
       // Backwards, so that a row goes before the one that it refers to, and low ids stay.
-      const rows = [...data.values()].flat().reverse();
-      const spare = rows.filter((row) => !candidate.blamed.has(row));
-      for (const row of [...spare, ...rows.filter((each) => candidate.blamed.has(each))]) {
+      for (const row of candidate.spare.toReversed()) {
         if (performance.now() > deadline) break;
         const fewer = without(data, row);
         const still = fewer && (await attempt(fewer));
@@ -55,7 +54,7 @@ export async function search<Found>(
         return { kind: 'found', found, candidate: { ...candidate, data } };
     }
     trials += 1;
-    if (trials >= MAX_TRIALS || faults.length >= MAX_FAULTS || performance.now() > deadline) break;
+    if (trials >= most || faults.length >= MAX_FAULTS || performance.now() > deadline) break;
   }
   return { kind: 'none', trials, fault: faults.length >= trials ? faults[0] : undefined };
 }

@@ -1,4 +1,5 @@
 import type { Cell } from '../../../shared/src/witness';
+import { callOf } from '../facts/definitions';
 import type { Relation } from '../plan/plan';
 import type { Column } from '../plan/expression';
 import type { Database } from './database';
@@ -58,8 +59,9 @@ export class Trial {
     const { rows } = await this.database.run(sql);
     const [width, extrasAt] = [columns.length, columns.length + origins.length];
     const counts = new Map<string, number>();
-    const names = columns.map(({ name: written }) => {
-      const name = written || 'value';
+    const { plan } = this.layout.subject;
+    const names = columns.map((column) => {
+      const name = column.name || (callOf(column, plan)?.name ?? 'value');
       const count = (counts.get(name) ?? 0) + 1;
       counts.set(name, count);
       return count === 1 ? name : `${name}_${count}`;

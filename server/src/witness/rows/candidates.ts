@@ -12,6 +12,8 @@ import { valuesOf } from './values';
 export interface Candidate {
   readonly data: Data;
   readonly blamed: ReadonlySet<readonly Cell[]>;
+  /** The rows that the damage may not need. */
+  readonly spare: readonly (readonly Cell[])[];
   /** The columns that a condition on the way speaks of. */
   readonly touched: ReadonlySet<Table['columns'][number]>;
 }
@@ -59,10 +61,15 @@ function candidateOf(sketch: Sketch, tables: readonly Table[]): Candidate | unde
   const nulled = where(
     ({ blamed, cells }) => blamed && cells.some((it) => it.touched && rootOf(it).pin === null),
   );
+  // A table's only row cannot be spared, nor can the one pair that tells two result rows apart.
+  const needed = tables.map((table) => where((row) => row.table === table && row.needed));
+  const isOnePair = needed.filter(({ length }) => length > 1).flat().length === 2;
+  const kept = needed.filter(({ length }) => length === 1 || isOnePair).flat();
   const touched = rows.flatMap(({ cells }) => cells.filter((cell) => cell.touched));
   return {
     data,
     blamed: new Set(nulled.length > 0 ? nulled : where(({ blamed }) => blamed)),
+    spare: values.filter((row) => !kept.includes(row)),
     touched: new Set(touched.map(({ column }) => column)),
   };
 }

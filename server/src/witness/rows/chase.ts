@@ -43,6 +43,7 @@ export function chase(sketch: Sketch, tables: readonly Table[]): SketchRow[] | u
         });
         if (!isSameRow) continue;
         earlier.blamed ||= row.blamed;
+        earlier.needed ||= row.needed;
         earlier.cells.forEach((cell, at) => (cell.touched ||= cells[at]?.touched ?? false));
         merged.add(row);
         break;

@@ -26,6 +26,8 @@ export interface SketchRow {
   readonly cells: readonly Unknown[];
   /** It is among the rows that do the damage. */
   blamed: boolean;
+  /** The result's row is made of it. */
+  needed: boolean;
 }
 
 /** `high` is at least `low` plus `gap`, which counts days for a date. */
@@ -91,7 +93,7 @@ export class Sketch {
         touched: false,
       };
     });
-    const row = { table, cells, blamed: false };
+    const row = { table, cells, blamed: false, needed: false };
     this.add(this.rows, row);
     return row;
   }

@@ -20,6 +20,8 @@ interface Visit {
   readonly outer: Row | undefined;
   readonly sharing: 'shared' | 'varied' | 'other';
   readonly blamed: boolean;
+  /** It is under a side of an outer join or a subquery, whose rows may not be needed. */
+  readonly optional: boolean;
 }
 
 /** CTEs that read each other twice unfold exponentially; no witness needs this many rows. */
@@ -47,12 +49,20 @@ export class Tracer {
       /** The share of outer joins that are matched although nothing asks for it. */
       matching: choices.sometimes(0.5) ? (choices.sometimes(0.5) ? 1 : 0.5) : 0,
       sharesOthers: !choices.sometimes(0.5),
+      /** A table that is read twice gives the same row both times. */
+      rereads: !choices.sometimes(0.6),
       sharingVaried: choices.sometimes(0.4) ? 0.5 : 0,
     };
   }
 
   trace(root: Relation): void {
-    const start = { path: '', outer: undefined, sharing: 'other', blamed: false } as const;
+    const start = {
+      path: '',
+      outer: undefined,
+      sharing: 'other',
+      blamed: false,
+      optional: false,
+    } as const;
     for (this.round = 0; this.round < (this.aim.count ?? 1); this.round++)
       this.rowOf(root, { ...start, pending: this.aim.through });
   }
@@ -102,9 +112,12 @@ export class Tracer {
       other: () => habits.sharesOthers,
     }[visit.sharing];
     const first = this.round === 1 && shares() ? this.firstRows.get(visit.path) : undefined;
-    const row = first && sketch.rows.includes(first) ? first : sketch.addRow(table);
+    const rereads = this.round === 0 && habits.rereads;
+    const known = sketch.rows.find((each) => (rereads ? each.table === table : each === first));
+    const row = known ?? sketch.addRow(table);
     if (this.round === 0) this.firstRows.set(visit.path, row);
     if (visit.blamed) sketch.set(row, 'blamed', true);
+    if (!visit.optional) sketch.set(row, 'needed', true);
     const cellOf = (part: Column | Expression): Term | undefined => {
       const cell = row.cells[this.layout.positionOf(table, part) ?? -1];
       return cell && { kind: 'cell', cell };
@@ -124,7 +137,7 @@ export class Tracer {
     const row: Row = {
       get: (column) => define(column) ?? fallback?.get(column) ?? FREE,
       standIn: (expression) => fallback?.standIn(expression),
-      query: (relation) => this.rowOf(relation, { ...visit, outer: row }),
+      query: (relation) => this.rowOf(relation, { ...visit, outer: row, optional: true }),
     };
     return row;
   }
@@ -239,15 +252,18 @@ export class Tracer {
           (this.layout.standsIn(expression, other)
             ? fromOther((it) => it.standIn(expression) ?? FREE)
             : undefined),
-        query: (relation) => this.rowOf(relation, { ...visit, outer: row }),
+        query: (relation) => this.rowOf(relation, { ...visit, outer: row, optional: true }),
       };
       return row;
     };
+    const isOuter = join.type !== 'inner' && join.type !== 'semi';
+    const isAimed = aim.through.includes(join) || this.leadsTo(other, visitOf(other)) > 0;
     const state: { row: Row | 'padded' | undefined } = { row: undefined };
     const side: OptionalSide = {
       match: () => {
         if (state.row) return state.row === 'padded' ? undefined : state.row;
-        const row = this.rowOf(other, { ...visitOf(other), outer: keptRow });
+        const optional = visit.optional || (isOuter && !isAimed);
+        const row = this.rowOf(other, { ...visitOf(other), outer: keptRow, optional });
         sketch.set(state, 'row', row);
         this.meet(join.condition, arrange(pair((of) => of(row))));
         return row;
@@ -259,8 +275,6 @@ export class Tracer {
         return undefined;
       },
     };
-    const isOuter = join.type !== 'inner' && join.type !== 'semi';
-    const isAimed = aim.through.includes(join) || this.leadsTo(other, visitOf(other)) > 0;
     if (padded ?? join.type === 'anti') side.pad();
     else if (!isOuter || isAimed) side.match();
     else if (sketch.choices.sometimes(this.habits.matching)) {
