@@ -6,10 +6,12 @@ import { partsIn } from './parts';
 export const duckdbFullMatch = defineRule({
   name: 'duckdb_full_match',
   severity: 'error',
-  summary: 'On DuckDB, `~` is given plain text, and so only tests for equality.',
+  summary: 'On DuckDB before 2.0, `~` is given plain text, and so only tests for equality.',
   why:
-    'Postgres searches for the pattern anywhere in the string, but DuckDB requires it to match the ' +
-    'whole string. Use `regexp_matches` to search, or `=` if equality is meant.',
+    'Postgres searches for the pattern anywhere in the string, but DuckDB before 2.0 requires it ' +
+    'to match the whole string. Use `regexp_matches` to search, or `=` if equality is meant: ' +
+    'each means the same in every version. A project that runs only on 2.0 or later, where `~` ' +
+    'searches, can turn this rule off.',
   quiet: 'The engine is not DuckDB, or the pattern has a metacharacter or is not a literal.',
   example: {
     bad: `select product_id from {{ ref('products') }} where name ~ 'Mug'`,
@@ -31,7 +33,7 @@ export const duckdbFullMatch = defineRule({
         about: [name, pattern.value],
         message:
           `This ${negated ? 'excludes' : 'matches'} only rows where ${quoted(name)} is exactly ${quoted(pattern.value)}, ` +
-          `not those that contain it: on DuckDB, ${quoted(expression.name)} must match the whole string.`,
+          `not those that contain it: on DuckDB before 2.0, ${quoted(expression.name)} must match the whole string.`,
         fixes: [
           {
             title: 'Search with regexp_matches',
