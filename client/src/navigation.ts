@@ -11,10 +11,16 @@ export async function openFile(uri: string, range?: Range, where?: 'beside'): Pr
   );
   await vscode.window.showTextDocument(file, {
     selection: start && new vscode.Range(start, start),
-    viewColumn: shown?.viewColumn ?? (where && vscode.ViewColumn.Beside),
+    viewColumn: shown?.viewColumn ?? (where && otherColumn()),
     // The next key is a verdict, and must not be typed into the file.
     preserveFocus: where === 'beside',
   });
+}
+
+/** From a tab that is already beside the code, a third column would leave no room for any. */
+function otherColumn(): vscode.ViewColumn {
+  const { One, Beside } = vscode.ViewColumn;
+  return vscode.window.tabGroups.activeTabGroup.viewColumn === One ? Beside : One;
 }
 
 export function isActiveFile(uri: string): boolean {

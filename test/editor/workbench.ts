@@ -79,7 +79,7 @@ export class Workbench {
   }
 
   /** The content of one of the sidebar's webviews, once it shows the given state. */
-  view(state: 'findings' | 'changes' | 'model' | 'review'): Promise<Frame> {
+  view(state: 'findings' | 'changes' | 'model' | 'review' | 'witness'): Promise<Frame> {
     const find = async () => {
       for (const frame of this.page.frames()) {
         const marker = frame.locator(`[data-ready="${state}"]`);

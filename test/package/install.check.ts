@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { listFiles, PackageManager } from '@vscode/vsce';
+import { createVSIX, listFiles, PackageManager } from '@vscode/vsce';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { copyShop } from '../editor/shop';
 
@@ -19,7 +19,12 @@ const env = Object.fromEntries(
 const run = (cwd: string, program: string, ...args: string[]) =>
   execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 
-const separateFiles = () => fs.readdirSync('dist/packages').map((name) => `dist/packages/${name}`);
+const separateFiles = () => [
+  ...fs.readdirSync('dist/packages').map((name) => `dist/packages/${name}`),
+  ...['LICENSE.txt', 'duckdb-eh.wasm', 'worker.js'].map((name) => `dist/duckdb/${name}`),
+];
+
+const MAX_VSIX_BYTES = 15_000_000;
 
 beforeAll(() => {
   // Reading a migration needs a package that is kept apart from the command.
@@ -58,7 +63,7 @@ test.for([
   run(prefix, 'npm', 'install', '--no-audit', '--prefer-offline', ...place, sources[source]);
 
   const command = path.join(prefix, how === 'globally' ? 'bin' : 'node_modules/.bin', 'grainline');
-  const { status, stdout, error } = spawnSync(command, ['check', '--format', 'json'], {
+  const { status, stdout, error } = spawnSync(command, ['check', '--witness', '--format', 'json'], {
     cwd: shop,
     encoding: 'utf8',
   });
@@ -66,7 +71,11 @@ test.for([
   const { coverage, findings } = JSON.parse(stdout);
   expect(coverage).toMatchObject({ models: 8, read: 8 });
   expect(findings).toContainEqual(
-    expect.objectContaining({ rule: 'where_on_outer_joined_nullable', model: 'customers' }),
+    expect.objectContaining({
+      rule: 'where_on_outer_joined_nullable',
+      model: 'customers',
+      witness: expect.objectContaining({ result: [] }),
+    }),
   );
   expect(findings).toContainEqual(
     expect.objectContaining({ rule: 'migration_breaks_reader', path: 'report.sql' }),
@@ -100,6 +109,13 @@ test('the extension holds every file that its manifest names, and no source', as
   expect(files.filter((file) => /\.(tsx?|map)$|node_modules/.test(file))).toEqual([]);
 });
 
+test('the extension is under 15 MB', async () => {
+  const packagePath = path.join(scratch, 'grainline.vsix');
+  const lenient = { allowMissingRepository: true, rewriteRelativeLinks: false };
+  await createVSIX({ packagePath, dependencies: false, ...lenient });
+  expect(fs.statSync(packagePath).size).toBeLessThan(MAX_VSIX_BYTES);
+});
+
 test('the notices cover the command, the extension and the webview', () => {
   const notices = fs.readFileSync('dist/THIRD-PARTY-NOTICES.txt', 'utf8');
   for (const name of [
@@ -108,6 +124,7 @@ test('the notices cover the command, the extension and the webview', () => {
     'vscode-languageclient',
     'preact',
     'node-sql-parser',
+    'apache-arrow',
   ]) {
     expect(notices).toContain(`\n${name} `);
   }

@@ -76,7 +76,7 @@ async function resultOf(
   if (write) rewrite(file, before, after);
   // The next test follows this one, written or not.
   host.setBuffer(file, after);
-  const yaml = change.edit.text.replace(/\r\n?/g, '\n').replace(/^\n|\n$/g, '');
+  const yaml = change.edit.text.replace(/\r\n?/g, '\n').replace(/^\n+|\n$/g, '');
   return { ...about, status: write ? 'written' : 'proposed', ...place, yaml };
 }
 

@@ -72,13 +72,16 @@ function additionOf(
   const { ending } = analysis.lines(file);
   const end = read.text.length;
   const lead = /(^|[\r\n])$/.test(read.text) ? '' : ending;
+  const inList = appendToList(read.text, [KEY], marked);
   // A file of nothing but comments has no mapping to add to.
-  const added = appendToList(read.text, [KEY], marked) ?? {
+  if (!inList && Object.keys(before).length > 0) return undefined;
+  const added = inList ?? {
     start: end,
     end,
     text: lead + yamlFile({ [KEY]: [marked] }, ending),
   };
-  const edit = { ...added, text: written(added.text) };
+  const gap = !(KEY in before) && added.text.startsWith(ending + KEY) ? ending : '';
+  const edit = { ...added, text: gap + written(added.text) };
   const after = host.trying(file, applied(read.text, [edit]), () => readYaml(file, host).data);
   const isSound =
     keeps(after, before) &&
