@@ -20,7 +20,26 @@ assert(vim.wait(WAIT_MS, function() return #errors() > 0 end), 'no diagnostic ar
 local found = errors()[1].user_data.lsp
 local hover = ask('textDocument/hover', { position = { line = 5, character = 35 } })
 
-for _, action in ipairs(ask('textDocument/codeAction', { range = found.range, context = { diagnostics = { found } } })) do
+local source = vim.api.nvim_get_current_buf()
+
+local function actions()
+  return ask('textDocument/codeAction', { range = found.range, context = { diagnostics = { found } } })
+end
+
+-- Runs an action's command, and gives the text of the document that it opens.
+local function opened_by(title)
+  local action = vim.iter(actions()):find(function(each) return each.title:find(title) end)
+  local reply = assert(client:request_sync('workspace/executeCommand', assert(action, title).command, 4 * WAIT_MS, 0))
+  assert(not reply.err, vim.inspect(reply.err))
+  local text = table.concat(vim.fn.getline(1, '$'), '\n')
+  vim.api.nvim_set_current_buf(source)
+  return text
+end
+
+local witness = opened_by('Show me')
+local properties = opened_by('Save as dbt unit test')
+
+for _, action in ipairs(actions()) do
   if action.title:find('Silence') then
     vim.lsp.util.apply_workspace_edit(action.edit, client.offset_encoding)
     break
@@ -33,4 +52,6 @@ io.stdout:write(vim.json.encode({
   hover = hover.contents.value,
   fixedLine = vim.fn.getline(found.range.start.line + 1),
   cleared = cleared,
+  witness = witness,
+  properties = properties,
 }))
