@@ -58,7 +58,7 @@ export async function measureSoak(subject: Subject, edits: number, seed: number)
   for (let turn = 0; done < edits; turn++) {
     if (done === 0 && turn === files.length) throw new Error('No sampled model can be typed in.');
     const file = files[turn % files.length];
-    const typist = new Typist(server, file, { from: done, text: originals.get(file) });
+    const typist = new Typist(server, file, originals.get(file));
     if (await typist.isAnswered()) {
       for (let count = 0; count < BURST; count++) latest.push(await typist.type());
       done += BURST;

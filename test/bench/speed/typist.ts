@@ -13,18 +13,20 @@ const PHRASE = 'net_amount_after_refunds';
  * diagnostic that quotes the new name, which no shifted or stale squiggle can stand in for.
  */
 export class Typist {
+  private static count = 0;
   private readonly head: string;
   private readonly words: readonly Position[];
   private readonly lastLine: number;
-  private keystrokes: number;
+  private keystrokes = 0;
+  /** An earlier typist's names may have been saved, and still be on show. */
+  private readonly number = ++Typist.count;
 
-  /** Opens the file. `from` is how many keystrokes came before. */
+  /** Opens the file. */
   constructor(
     private readonly server: Server,
     readonly file: string,
-    { from = 0, text = textOf(file) } = {},
+    text = textOf(file),
   ) {
-    this.keystrokes = from;
     this.head = `select * from (\n${text.replace(/;\s*$/, '')}\n) as written\n`;
     const document = TextDocument.create('', 'sql', 0, this.head);
     this.lastLine = document.lineCount - 1;
@@ -74,7 +76,7 @@ export class Typist {
   /** No name comes twice, so that nothing can be answered from a cache. */
   private name(): string {
     const round = Math.floor(this.keystrokes / PHRASE.length);
-    return `v${round}_${PHRASE.slice(0, 1 + (this.keystrokes % PHRASE.length))}`;
+    return `t${this.number}v${round}_${PHRASE.slice(0, 1 + (this.keystrokes % PHRASE.length))}`;
   }
 
   private tail(): string {
