@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { checkProject, jsonReport } from '../../server/src/cli/report';
 import { Progress } from '../../server/src/lsp/status';
 import { RULES } from '../../server/src/rules/catalogue';
@@ -62,4 +62,25 @@ test('the gap closes with an edit that the rule can bear', () => {
   expect(check(project).gaps).toEqual([GAP]);
   project.analysis.host.setBuffer(`${ROOT}/models/a.sql`, `{{ config(mended=true) }}${TWO_FAULTS}`);
   expect(check(project)).toEqual(check(projectWith(FILES)));
+});
+
+test('a hole in the model does not hide that a rule failed', () => {
+  const files = { 'models/a.sql': `${TWO_FAULTS} and {{ missing_macro() }}` };
+  const [{ reason }] = check(projectWith(files, { rules })).gaps;
+  expect(reason).toContain('missing_macro');
+  expect(reason).toContain(GAP.reason);
+});
+
+test('a check that needs no plan costs only itself too', () => {
+  const project = projectWith({ ...FILES, 'models/c.sql': "select 1 as n from {{ ref('gone') }}" });
+  vi.spyOn(project.analysis.project, 'absence').mockImplementation(() => {
+    throw new TypeError('boom');
+  });
+  const { found, gaps } = check(project);
+  expect(found).toEqual(check(projectWith(FILES)).found);
+  expect(gaps).toContainEqual({
+    ...GAP,
+    path: 'models/c.sql',
+    reason: 'the check of refs failed: boom',
+  });
 });

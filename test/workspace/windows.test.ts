@@ -4,11 +4,12 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { fileOf, uriOf } from '../../server/src/lsp/uris';
 import { ancestry, relativePath, resolvePath } from '../../server/src/project/paths';
 import { canonicalPath, disk, isWithin } from '../../server/src/workspace/disk';
+import { gitFolderOf, headOf } from '../../server/src/workspace/git';
 import { Workspace } from '../../server/src/workspace/workspace';
 import type { Repository } from '../../server/src/workspace/history/repository';
 import { Tree } from '../../server/src/workspace/history/tree';
 
-const TOPS = ['c:/My Work/repo'];
+const TOPS = ['c:/My Work/repo', '//server/share/repo'];
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -46,6 +47,9 @@ test.each([
   ['c:/repo/shop', 'src\\models\\', 'c:/repo/shop/src/models'],
   ['c:/repo/shop', '..\\common', 'c:/repo/common'],
   ['c:/repo/shop', 'C:\\repo\\common', 'c:/repo/common'],
+  ['c:/repo/shop', 'D:\\common', 'd:/common'],
+  ['c:/repo/shop', '\\\\server\\share\\common', '//server/share/common'],
+  ['//server/share/shop', '..\\common', '//server/share/common'],
   ['c:/', 'models', 'c:/models'],
 ])('from %s, a project file that says %s means %s', (folder, written, meant) => {
   expect(resolvePath(folder, written)).toBe(meant);
@@ -110,6 +114,17 @@ describe.each(TOPS)('a checkout at %s', (top) => {
     expect(analysis.project.nodesIn(model)).toEqual([]);
     expect(snapshot.analysis().project.nodesIn(model)).toEqual([node]);
     expect(snapshot.gitFolder).toBe(`${top}/.git`);
+  });
+
+  test('follows HEAD in a linked work tree', () => {
+    const linked = `${top}/.git/worktrees/shop`;
+    checkout({
+      'shop/.git': `gitdir: ${linked.replace('c:', 'C:')}\r\n`,
+      '.git/worktrees/shop/HEAD': 'ref: refs/heads/main\n',
+      '.git/worktrees/shop/commondir': '../..\n',
+    });
+    expect(gitFolderOf(`${shop}/src`)).toBe(linked);
+    expect(headOf(linked)).toBe('refs/heads/main abc');
   });
 
   test("places git's paths, which always have forward slashes", () => {

@@ -19,6 +19,7 @@ import { relativePath, reportPlace } from '../workspace/inventory';
 import { withoutOldJudged } from '../workspace/judged/old-findings';
 import { newFindings } from '../workspace/new-findings';
 import { checkWholeProject } from '../workspace/project-checks';
+import { failedChecks } from '../workspace/rule-failures';
 import { requireCoverage, type Opened } from './open';
 import type { Outcomes } from './witness';
 
@@ -55,7 +56,10 @@ export function checkProject(opened: Opened, baseline?: Baseline): Checked {
   ];
   return {
     analysis,
-    coverage: { ...coverage, gaps: [...coverage.gaps, ...faults.map(gapOfFault)] },
+    coverage: {
+      ...coverage,
+      gaps: [...coverage.gaps, ...failedChecks(analysis), ...faults.map(gapOfFault)],
+    },
     findings,
     suppressed: shown.filter((finding) => !isLive(finding)),
     checks: whole.classes,

@@ -146,11 +146,11 @@ export class Passes {
       report(index / nodes.length, `checking ${name}`);
       yield;
     }
-    progress.setFaults([...analysis.project.faults(), ...findings.storedFaults()]);
     yield* prepareSettings(analysis);
     mistakes.push(...settingsMistakes(analysis));
     if (!changesFirst) yield* this.logging(changes.compare(workspace, project));
     yield* this.logging(changes.checkWhole(workspace, project));
+    progress.setFaults([...analysis.project.faults(), ...findings.storedFaults()]);
     for (const owner of changes.ownersIn(project)) owners.add(owner);
   }
 

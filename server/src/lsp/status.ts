@@ -4,6 +4,7 @@ import { gapOfFault, type CoverageGap } from '../workspace/coverage';
 import type { Analysis } from '../workspace/analysis';
 import type { Digest } from '../workspace/digest';
 import { relativePath } from '../workspace/inventory';
+import { failedChecks } from '../workspace/rule-failures';
 import { locationOf, rangeOf } from './ranges';
 import { uriOf } from './uris';
 
@@ -41,7 +42,8 @@ export class Progress {
 
   /** The faults of files that are no model's. */
   setFaults(faults: readonly Fault[]): void {
-    this.faults = faults.map((fault) => listedGap(this.analysis, gapOfFault(fault)));
+    const gaps = [...failedChecks(this.analysis), ...faults.map(gapOfFault)];
+    this.faults = gaps.map((gap) => listedGap(this.analysis, gap));
   }
 
   status(): ProjectStatus | undefined {

@@ -7,8 +7,11 @@ export function resolvePath(folder: string, path: string): string {
   const written = path.replaceAll('\\', '/');
   const isAbsolute = written.startsWith('/') || DRIVE.test(written);
   const joined = isAbsolute ? posix.normalize(written) : posix.join(folder, written);
-  const spelt = DRIVE.test(joined) && sameDrive(folder, joined) ? folder.charAt(0) : '';
-  const resolved = spelt + joined.slice(spelt.length);
+  // `posix` makes one slash of the two that start a network path.
+  const onWindows = DRIVE.test(folder) || folder.startsWith('//');
+  const share = onWindows && (isAbsolute ? written : folder).startsWith('//') ? '/' : '';
+  const drive = sameDrive(folder, joined) ? folder.charAt(0) : joined.charAt(0).toLowerCase();
+  const resolved = DRIVE.test(joined) ? drive + joined.slice(1) : share + joined;
   return resolved.length > 1 && resolved.endsWith('/') ? resolved.slice(0, -1) : resolved;
 }
 

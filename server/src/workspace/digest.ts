@@ -34,7 +34,10 @@ export function digestOf(
   model: ReadModel,
   { raised, directives, failure }: Checked,
 ): Digest {
-  const gap = model.gap ?? failure;
+  const gap =
+    model.gap && failure
+      ? { ...model.gap, reason: `${model.gap.reason}; ${failure.reason}` }
+      : (model.gap ?? failure);
   return {
     status: gap ? 'partial' : 'read',
     gap,

@@ -4,12 +4,13 @@ import { settingsNames } from '../project/node-settings';
 import { needsPublication, RULES } from '../rules/catalogue';
 import { migrationBreaksReader } from '../rules/contracts/migration-breaks-reader';
 import { missingColumn } from '../rules/contracts/missing-column';
+import { keyStoppedHolding } from '../rules/grain/key-stopped-holding';
 import { directiveIn, silencer, type Directive } from '../rules/noqa';
 import type { Severity } from '../rules/rule';
 import type { VerdictRecord } from '../store/verdicts';
 import type { Place } from '../text/span';
 import type { Analysis } from './analysis';
-import { nodeFaults, wholeProjectFaults } from './contract-checks/faults';
+import { isWanted, nodeFaults, wholeProjectFaults } from './contract-checks/faults';
 import { actingOn, type Acting } from './judged/acting';
 import { claimsFaults } from './judged/claims/save';
 import { judgedMark } from './judged/facts';
@@ -18,7 +19,9 @@ import { judgedIn } from './judged/judged';
 import { judgedRaises } from './judged/raising';
 import type { Step } from './memo';
 import { checkMigrations } from './migrations/check';
+import { brokenKeysOf } from './observed-keys';
 import type { Raised } from './raised';
+import { attempt } from './rule-failures';
 import { shortHash } from './short-hash';
 import { staleSuppressions, type Audit } from './stale-suppressions';
 import type { Verdicts } from './verdicts';
@@ -88,12 +91,16 @@ export class Findings {
     });
     this.late = host.memo((id: NodeId) => {
       const node = project.node(id);
-      return node ? this.settle(node, wholeProjectFaults(node, analysis)) : [];
+      if (!node) return [];
+      const broken = isWanted(keyStoppedHolding.name, analysis)
+        ? brokenKeysOf(node, project, analysis.observations)
+        : [];
+      return this.settle(node, [...wholeProjectFaults(node, analysis), ...broken]);
     });
     const audit: Audit = {
       analysis,
       found: (id, rule) =>
-        needsPublication(rule) || rule === missingColumn.name
+        needsPublication(rule) || rule === missingColumn.name || rule === keyStoppedHolding.name
           ? [...found(id), ...this.late(id)]
           : found(id),
       ran: (rule, node) =>
@@ -103,16 +110,27 @@ export class Findings {
     this.of = host.memo((id) => {
       const node = project.node(id);
       const more = node
-        ? [...this.settle(node, staleSuppressions(node, audit)), ...this.judgedOn(node)]
+        ? [
+            ...this.settle(
+              node,
+              attempt('suppressions', node, analysis, () => staleSuppressions(node, audit)),
+            ),
+            ...attempt('judgments', node, analysis, () => this.judgedOn(node)),
+          ]
         : [];
       return more.length === 0 ? found(id) : [...found(id), ...more].sort(byPlace);
     });
   }
 
-  /** What is wrong in the files that Grainline keeps: verdicts, judgments and `claims.yml`. */
+  /** What is wrong in the files that Grainline keeps: verdicts, judgments, counts and `claims.yml`. */
   storedFaults(): Fault[] {
     const { analysis, verdicts } = this;
-    return [...verdicts.faults(), ...judgedIn(analysis).faults(), ...claimsFaults(analysis)];
+    return [
+      ...verdicts.faults(),
+      ...judgedIn(analysis).faults(),
+      ...analysis.observations.faults(),
+      ...claimsFaults(analysis),
+    ];
   }
 
   /** The present findings among which an earlier one would be, if it still stands. */

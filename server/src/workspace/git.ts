@@ -1,14 +1,15 @@
 import path from 'node:path';
-import { canonicalPath, disk } from './disk';
+import { childPath, resolvePath } from '../project/paths';
+import { disk } from './disk';
 
 /** The git folder of the checkout that holds a folder. Git itself is never run. */
 export function gitFolderOf(folder: string): string | undefined {
   for (let each = folder; ; each = path.posix.dirname(each)) {
-    const entry = path.posix.join(each, '.git');
+    const entry = childPath(each, '.git');
     if (textOf(`${entry}/HEAD`) !== undefined) return entry;
     // In a linked work tree or a submodule, `.git` is a file that names the folder.
     const linked = textOf(entry)?.replace(/^gitdir:\s*/, '');
-    if (linked) return canonicalPath(path.resolve(each, linked));
+    if (linked) return resolvePath(each, linked);
     if (each === path.posix.dirname(each) || !each.includes('/')) return undefined;
   }
 }
@@ -18,7 +19,7 @@ export function headOf(gitFolder: string): string {
   const head = textOf(`${gitFolder}/HEAD`) ?? '';
   if (!head.startsWith('ref: ')) return head;
   const ref = head.slice('ref: '.length);
-  const common = path.resolve(gitFolder, textOf(`${gitFolder}/commondir`) ?? '.');
+  const common = resolvePath(gitFolder, textOf(`${gitFolder}/commondir`) ?? '.');
   const packed = () =>
     textOf(`${common}/packed-refs`)
       ?.split('\n')

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Data, DataMap, Node } from '../project/node';
+import { childPath } from '../project/paths';
 import type { Analysis } from './analysis';
 
 /** The properties file that the node's neighbours share, or else one of its own. */
@@ -7,14 +8,14 @@ export function homeOf(node: Node, { host, project }: Analysis): string {
   const folder = path.posix.dirname(node.file);
   const shared = host
     .list(folder)
-    .map(({ name }) => path.posix.join(folder, name))
+    .map(({ name }) => childPath(folder, name))
     .filter(isYaml)
     .find((file) =>
       project
         .describedIn(file)
         .some(({ kind, name }) => kind === node.kind && name !== path.posix.parse(file).name),
     );
-  return shared ?? path.posix.join(folder, `${node.name}.yml`);
+  return shared ?? childPath(folder, `${node.name}.yml`);
 }
 
 /** A key written beside a `<<` merge replaces the merged one, which would lose its values. */

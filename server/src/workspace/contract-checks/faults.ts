@@ -3,6 +3,7 @@ import { missingColumn } from '../../rules/contracts/missing-column';
 import { unknownRef } from '../../rules/contracts/unknown-ref';
 import type { Analysis } from '../analysis';
 import type { Raised } from '../raised';
+import { attempt } from '../rule-failures';
 import {
   missingPromisedColumns,
   missingRelatedColumns,
@@ -16,19 +17,27 @@ import { unknownRefs } from './unknown-refs';
 export function nodeFaults(node: Node, analysis: Analysis): Raised[] {
   if (!node.own) return [];
   return [
-    ...(isWanted(unknownRef.name, analysis) ? unknownRefs(node, analysis) : []),
-    ...(analysis.runs(missingColumn.name) ? missingTestedColumns(node, analysis) : []),
+    ...(isWanted(unknownRef.name, analysis)
+      ? attempt('refs', node, analysis, () => unknownRefs(node, analysis))
+      : []),
+    ...(analysis.runs(missingColumn.name)
+      ? attempt('tested columns', node, analysis, () => missingTestedColumns(node, analysis))
+      : []),
   ];
 }
 
 /** Those that read other models, exposures, data contracts or other projects. */
 export function wholeProjectFaults(node: Node, analysis: Analysis): Raised[] {
-  const promises = Publication.of(analysis).promises(node.id);
+  const promises = () => Publication.of(analysis).promises(node.id);
   return [
-    ...(node.language === 'python' ? unknownRefs(node, analysis) : []),
-    ...missingRelatedColumns(node, analysis),
-    ...missingPromisedColumns(node, promises, analysis),
-    ...publishedFaults(node, analysis),
+    ...(node.language === 'python'
+      ? attempt('refs', node, analysis, () => unknownRefs(node, analysis))
+      : []),
+    ...attempt('related columns', node, analysis, () => missingRelatedColumns(node, analysis)),
+    ...attempt('promised columns', node, analysis, () =>
+      missingPromisedColumns(node, promises(), analysis),
+    ),
+    ...attempt('published models', node, analysis, () => publishedFaults(node, analysis)),
   ].filter(({ rule }) => isWanted(rule, analysis));
 }
 
