@@ -51,7 +51,7 @@ async function runUnitTests(dir: string | undefined, flags: UnitTestFlags): Prom
     if (outcome) results.push(await resultOf(finding, outcome, analysis, flags.write ?? false));
   }
   if (flags.format === 'json') printJson({ schemaVersion: SCHEMA_VERSION, unitTests: results });
-  else print([...results.flatMap(resultLines), tallyOf(results)]);
+  else print([...results.toSorted(testsLast).flatMap(resultLines), tallyOf(results)]);
 }
 
 async function resultOf(
@@ -78,6 +78,11 @@ async function resultOf(
   host.setBuffer(file, after);
   const yaml = change.edit.text.replace(/\r\n?/g, '\n').replace(/^\n+|\n$/g, '');
   return { ...about, status: write ? 'written' : 'proposed', ...place, yaml };
+}
+
+/** Next to the tally, where they are seen. */
+function testsLast(a: Result, b: Result): number {
+  return Number(b.status === 'untestable') - Number(a.status === 'untestable');
 }
 
 function resultLines(result: Result): string[] {

@@ -13,8 +13,9 @@ const MICROS_IN: Readonly<Record<string, (ticks: bigint) => bigint>> = {
 /** An Arrow column's values, with dates, times and anything nested written as DuckDB writes them. */
 export function cellsOf(column: Column): Cell[] {
   if (!column) return [];
-  const [, kind = '', unit = '', zone] =
-    /^([A-Za-z]+)\d*(?:<(\w+)(, )?)?/.exec(String(column.type)) ?? [];
+  // A type names itself, as in `Timestamp<MICROSECOND, UTC>`.
+  const type: unknown = column.type;
+  const [, kind = '', unit = '', zone] = /^([A-Za-z]+)\d*(?:<(\w+)(, )?)?/.exec(String(type)) ?? [];
   // Arrow's own readers lose a timestamp's microseconds, and misread an interval.
   const raw = column.data.flatMap((chunk) =>
     Array.from({ length: chunk.length }, (_, index) => ({

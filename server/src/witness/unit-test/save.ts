@@ -19,8 +19,8 @@ export interface UnitTest {
 }
 
 const KEY = 'unit_tests';
-/** dbt names a relation after the test, and Postgres allows 63 characters. */
-const MAX_NAME_LENGTH = 56;
+/** dbt names a relation after the test, and Postgres allows 63 characters, Redshift 127. */
+const MAX_NAME_LENGTH = { postgres: 56, other: 120 };
 
 /** The edit that adds a witness as a dbt unit test, and changes nothing else. */
 export function unitTestOf(subject: TestSubject, analysis: Analysis): UnitTest | Untestable {
@@ -35,10 +35,8 @@ export function unitTestOf(subject: TestSubject, analysis: Analysis): UnitTest |
   const parts = ({ model, versions, given, expect }: DataMap) => [model, versions, given, expect];
   const twin = existing.find(({ test }) => isDeepStrictEqual(parts(test), parts(made.entry)));
   if (twin) return { name: twin.name, file: twin.file };
-  const stem = `${node.name.slice(0, MAX_NAME_LENGTH - rule.length - 1)}_${rule}`.replace(
-    /\W/g,
-    '_',
-  );
+  const most = MAX_NAME_LENGTH[project.engine().adapter === 'postgres' ? 'postgres' : 'other'];
+  const stem = `${node.name.slice(0, most - rule.length - 1)}_${rule}`.replace(/\W/g, '_');
   let name = stem;
   for (let count = 2; existing.some((each) => each.name === name); count++)
     name = `${stem}_${count}`;
