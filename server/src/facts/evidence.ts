@@ -27,7 +27,8 @@ export interface Step {
 export type Site = { readonly node: NodeId } & (
   | { readonly kind: 'relation' | 'column'; readonly branch: BranchName; readonly id: number }
   | { readonly kind: 'yaml'; readonly at: YamlPath }
-  | { readonly kind: 'config'; readonly key: string }
+  /** With no key, the node as a whole. */
+  | { readonly kind: 'config'; readonly key?: string }
 );
 
 export const EVIDENT: Proof = { origin: 'derived', steps: [] };

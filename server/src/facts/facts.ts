@@ -210,6 +210,8 @@ export interface ManyMatches {
   readonly acrossSources?: true | undefined;
   /** Each of its rows matches at most one of the other side's, as a child does its parent. */
   readonly oneToMany: boolean;
+  /** A count found duplicates in what it is joined on. */
+  readonly counted?: Duplicates | undefined;
   readonly proof: Proof;
 }
 
@@ -274,6 +276,13 @@ export interface Summary extends RowFacts {
   /** The parents whose unlisted columns a star passes on. */
   readonly passesOn: readonly Omit<ParentColumn, 'column'>[];
   readonly valueCount: number;
+  readonly duplicates?: readonly Duplicates[] | undefined;
+}
+
+/** Two rows of a table are known to agree on these columns, none of which is NULL there. */
+export interface Duplicates {
+  readonly columns: readonly string[];
+  readonly proof: Proof;
 }
 
 export interface SummaryColumn extends ColumnFacts {
@@ -293,6 +302,7 @@ export interface Parent {
 /** What the analysis of one plan shares among its operators. */
 export interface Inference {
   readonly dialect: Dialect;
+  readonly parent: (node: NodeId) => Parent | undefined;
   /** The first of `count` unused value numbers. */
   fresh(count?: number): Value;
   siteOf(part: Relation | Column): Site;

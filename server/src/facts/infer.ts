@@ -61,6 +61,7 @@ export function inferFacts(plan: Plan, context: PlanContext): PlanFacts {
 
 class PlanInference implements Inference {
   readonly dialect: Dialect;
+  readonly parent: PlanContext['parent'];
   private next: Value = 0;
   private readonly facts = new Map<Relation, RelationFacts>();
   private readonly joins = new Map<Join, JoinFacts>();
@@ -74,6 +75,7 @@ class PlanInference implements Inference {
     private readonly context: PlanContext,
   ) {
     this.dialect = context.dialect;
+    this.parent = context.parent;
     for (const relation of plan.relations) {
       if (relation.kind === 'cte')
         this.readers.set(relation.cte, (this.readers.get(relation.cte) ?? 0) + 1);

@@ -9,6 +9,7 @@ import { unversionedBreakingChange } from './contracts/unversioned-breaking-chan
 import { DOMAIN_RULES } from './domains/theme';
 import { EXPRESSION_RULES } from './expressions/theme';
 import { FANOUT_RULES } from './fanout/theme';
+import { keyStoppedHolding } from './grain/key-stopped-holding';
 import { GRAIN_RULES } from './grain/theme';
 import { JOIN_RULES } from './joins/theme';
 import { JUDGED_RULES } from './judged/theme';
@@ -44,6 +45,7 @@ export const DOCUMENTED_THEMES: Readonly<Record<string, readonly RuleText[]>> = 
     selectStarPastStaging,
     migrationBreaksReader,
   ],
+  Counted: [keyStoppedHolding],
   Judged: JUDGED_RULES,
   Suppressions: SUPPRESSION_RULES,
 };

@@ -4,7 +4,7 @@ import { asText, dig } from '../project/data';
 import type { Data, Node } from '../project/node';
 import { openProject } from '../project/open';
 import type { Analysis } from '../workspace/analysis';
-import { createDiskHost } from '../workspace/disk-host';
+import { FileHost } from '../workspace/disk-host';
 import { WarehouseError } from './error';
 import { referenceTo } from './sql';
 
@@ -36,10 +36,19 @@ const SEPARATOR = '\n--next--\n';
 function rendered(analysis: Analysis, nodes: readonly Node[]): (string | undefined)[] {
   const beside = analysis.checked().find(({ kind }) => kind === 'model');
   if (!beside || nodes.length === 0) return [];
-  const file = `${posix.dirname(beside.file)}/grainline_relation_names.sql`;
-  const host = createDiskHost();
+  const [folder, name] = [posix.dirname(beside.file), 'grainline_relation_names.sql'];
+  const file = `${folder}/${name}`;
   const refs = nodes.map((node) => `{{ ${referenceTo(node)} }}`);
-  host.setBuffer(file, `{{ config(enabled=true) }}${refs.join(SEPARATOR)}`);
+  const added = { text: `{{ config(enabled=true) }}${refs.join(SEPARATOR)}` };
+  const real = analysis.host;
+  const host = new FileHost({
+    read: (each) => (each === file ? added : real.saved(each)),
+    readStart: (each) => (each === file ? added : real.readStart(each)),
+    list: (each) => [
+      ...real.list(each),
+      ...(each === folder ? [{ name, kind: 'file' } as const] : []),
+    ],
+  });
   const project = openProject(analysis.project.root, host, {
     ...analysis.options,
     columnsOf: () => undefined,

@@ -3,6 +3,7 @@ import { contractOf, type Contract } from '../contracts/contract';
 import { typeText } from '../facts/data-types';
 import type { Site } from '../facts/evidence';
 import type { Parent, Summary } from '../facts/facts';
+import { withCounts } from '../facts/observed';
 import { dig, sameData } from '../project/data';
 import type { Node, NodeId } from '../project/node';
 import { openProject } from '../project/open';
@@ -16,7 +17,10 @@ import { digestOf, renderedSpan, unreadDigest, type Digest } from './digest';
 import type { FileHost } from './disk-host';
 import { Graph } from './graph';
 import type { Step } from './memo';
-import { BLANK, declaredSummary, hasSql, readModel, type ReadModel } from './model';
+import { BLANK, declaredSummary, hasSql, readModel, type Gap, type ReadModel } from './model';
+import { Observations } from './observed';
+import { Uncounted } from './observed-aside';
+import { countedKeysOf } from './observed-keys';
 import { check, messageOf } from './raised';
 
 export type AnalysisOptions = Omit<ProjectOptions, 'columnsOf'> & {
@@ -31,11 +35,13 @@ const KEPT_MODELS = 6;
 export class Analysis {
   readonly project: Project;
   readonly graph: Graph;
+  readonly observations: Observations;
   readonly lines: (file: string) => Lines;
   private readonly digests: Step<NodeId, Digest>;
   private readonly summaries: Step<NodeId, Summary | undefined>;
   private readonly contracts: (id: NodeId) => Contract | undefined;
   private readonly rules: (key: undefined) => readonly Rule[];
+  private readonly uncounted: Uncounted;
   private readonly lastGood = new Map<NodeId, Summary>();
   private readonly recent = new Map<
     NodeId,
@@ -54,6 +60,8 @@ export class Analysis {
     });
     this.project = openProject(root, host, { ...options, columnsOf: columns });
     this.graph = new Graph(this.project, host);
+    this.observations = new Observations(this.project, host);
+    this.uncounted = new Uncounted(this.project, host, this.observations, this.parent);
     this.lines = host.memo(
       (file: string) => new Lines(host.read(file)?.text ?? this.textInManifest(file)),
     );
@@ -98,7 +106,7 @@ export class Analysis {
     if (kept?.digest === digest) return kept.model;
     if (this.latest?.digest === digest) return this.latest.model;
     const node = digest.summary && this.project.node(id);
-    const model = node && readModel(node, this.project, this.parent);
+    const model = node && this.read(node);
     if (!model || 'reason' in model) return undefined;
     this.keep(id, digest, model);
     return model;
@@ -161,7 +169,7 @@ export class Analysis {
     // Or else each collection on the way would copy the last plan too.
     this.latest = undefined;
     try {
-      const model = readModel(node, project, this.parent);
+      const model = this.read(node);
       if (model === BLANK) return { ...unreadDigest(undefined), status: 'read' };
       if ('reason' in model) return unreadDigest(model);
       const rules = node.own ? this.rules(undefined) : [];
@@ -182,8 +190,13 @@ export class Analysis {
     }
   }
 
+  private read(node: Node): ReadModel | Gap {
+    return readModel(node, this.project, this.parent, countedKeysOf(node, this.observations));
+  }
+
   private drawUp(id: NodeId): Contract | undefined {
-    const model = this.model(id);
+    const counted = this.model(id);
+    const model = counted && (this.uncounted.model(id) ?? counted);
     const enforced = dig(this.project.config(id), 'contract', 'enforced') === true;
     const promised = this.project.properties(id).columns.map(({ name }) => name);
     return model && contractOf(id, model, enforced ? promised : undefined);
@@ -196,7 +209,11 @@ export class Analysis {
     if (summary) this.lastGood.set(id, summary);
     // Someone is still typing, so the children should not notice.
     const kept = !summary && this.host.isOpen(node.file) ? this.lastGood.get(id) : undefined;
-    return summary ?? kept ?? declaredSummary(node, this.project);
+    return (
+      summary ??
+      kept ??
+      withCounts(declaredSummary(node, this.project), countedKeysOf(node, this.observations))
+    );
   }
 
   private keep(id: NodeId, digest: Digest, model: ReadModel): void {
@@ -209,9 +226,11 @@ export class Analysis {
   private locateIn(node: Node, site: Exclude<Site, { kind: 'yaml' }>): Place | undefined {
     const branches = hasSql(node) ? this.project.render(node.id).branches : undefined;
     if (site.kind === 'config') {
+      const { key } = site;
+      if (key === undefined) return undefined;
       const calls = branches?.[0].calls.filter((call) => call.kind === 'config') ?? [];
-      const inSql = calls.map((call) => call.arguments.get(site.key)).findLast(Boolean);
-      const at = inSql ? undefined : this.project.configAt(node.id, site.key);
+      const inSql = calls.map((call) => call.arguments.get(key)).findLast(Boolean);
+      const at = inSql ? undefined : this.project.configAt(node.id, key);
       const span = inSql ?? calls[0]?.span;
       return (
         (at && this.project.locate(at)) ??

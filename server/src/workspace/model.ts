@@ -7,6 +7,7 @@ import {
 } from '../facts/declared';
 import type { Parent, PlanFacts, Summary } from '../facts/facts';
 import { inferFacts } from '../facts/infer';
+import { duplicatesPassedOn, withCounts, type CountedKey } from '../facts/observed';
 import { summaryOfOutput } from '../facts/output';
 import { partitionOf, storageOf, storedSummary, type Storage } from '../facts/storage';
 import { bindQuery } from '../plan/bind';
@@ -55,7 +56,12 @@ export const BLANK: Gap = { reason: 'the file has no SQL' };
 export type Parents = (id: NodeId) => Parent | undefined;
 
 /** Renders, parses, binds and infers. A node of which nothing can be read gives only a gap. */
-export function readModel(node: Node, project: Project, parents: Parents): ReadModel | Gap {
+export function readModel(
+  node: Node,
+  project: Project,
+  parents: Parents,
+  counts: readonly CountedKey[] = [],
+): ReadModel | Gap {
   const rendering = project.render(node.id);
   if (rendering.fault) return { reason: rendering.fault.message, span: rendering.fault.span };
   const declarations = declarationsOf(node, project);
@@ -80,11 +86,14 @@ export function readModel(node: Node, project: Project, parents: Parents): ReadM
     { node: node.id, storage, dialect: declarations.dialect },
   );
   const laterGap = later.map((branch) => ('reason' in branch ? branch : branch.gap)).find(Boolean);
+  const declared = withDeclarations(own, declarations);
+  // What a merge or a snapshot keeps of its input is not every row.
+  const duplicates = storage.kind === 'replaced' ? duplicatesPassedOn(full.plan.root, parents) : [];
   return {
     branches: [full, ...later.filter((branch) => 'plan' in branch)],
     storage,
     own,
-    summary: withDeclarations(own, declarations),
+    summary: withCounts(duplicates.length > 0 ? { ...declared, duplicates } : declared, counts),
     gap:
       full.gap ?? (laterGap && { ...laterGap, reason: `on incremental runs: ${laterGap.reason}` }),
   };

@@ -17,6 +17,7 @@ import {
   type RelationFacts,
   type Value,
 } from '../facts';
+import { withCountedMatches } from '../observed';
 import { inputsTo } from '../inputs';
 import { keysOf, proveKey } from '../keys';
 import { proofOfNeverNull, withCause } from '../nullability';
@@ -44,7 +45,7 @@ export function factsOfJoin(join: Join, inference: Inference): RelationFacts {
   if (join.lateral && inference.isCorrelated(join.right))
     inherent.push(dependency([right.row], [left.row]));
   const matched = withDependencies(restricted.facts, inherent);
-  const matches = cardinalityOf(
+  const byKeys = cardinalityOf(
     join,
     {
       left,
@@ -55,6 +56,7 @@ export function factsOfJoin(join: Join, inference: Inference): RelationFacts {
     },
     site,
   );
+  const matches = withCountedMatches(byKeys, join, { left, right, matched }, inference.parent);
   const flags = {
     right: join.type === 'left' || join.type === 'full' ? inference.fresh() : undefined,
     left: join.type === 'right' || join.type === 'full' ? inference.fresh() : undefined,
