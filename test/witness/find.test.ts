@@ -111,7 +111,7 @@ test('a finding that no rows bear out has no witness', async () => {
   const outcome = await witnessOf(findingOf(project, 'join_fanout'), project.findings, database);
   expect(outcome).toMatchObject({
     kind: 'none',
-    reason: expect.stringContaining('none made it go wrong'),
+    reason: expect.stringContaining('No rows made the query go wrong'),
   });
 });
 

@@ -74,7 +74,7 @@ export function reasonOf(failures: readonly Failure[], { deadline }: Budget): st
   const trials = failures.reduce((sum, each) => sum + (each.fault ? 0 : each.trials), 0);
   const fault = failures.findLast((each) => each.fault)?.fault?.split('\n')[0];
   if (performance.now() > deadline) return 'The search for rows ran out of time.';
-  if (trials > 0) return `The query was run on ${trials} sets of rows, and none made it go wrong.`;
+  if (trials > 0) return `No rows made the query go wrong (sets tried: ${trials}).`;
   if (fault) return `The query could not be run in DuckDB: ${fault}`;
   if (failures.length === 0) return 'The wrong outcome cannot be put as a check on this query.';
   return 'No rows were found that would do the damage and respect what is known of the inputs.';
@@ -139,7 +139,11 @@ function witnessFrom(
     ...(incremental ? ['This is an incremental run.'] : []),
     ...(extent.note ? [extent.note] : []),
     ...standInNotes(layout),
-    ...(fed.size > 0 ? [`The rows of ${listed([...fed.keys()])} came from running it.`] : []),
+    ...(fed.size > 0
+      ? [
+          `The rows of ${listed([...fed.keys()])} came from running ${fed.size > 1 ? 'them' : 'it'}.`,
+        ]
+      : []),
     ...(claim.note ? [claim.note] : []),
   ];
   const against = (name: string, other: Seen) =>

@@ -6,7 +6,7 @@ import type { Claim } from '../claim';
 import { againstIntended, alike, cellText, keyOf } from '../differences';
 import type { Overrides } from '../emit/program';
 import type { Arrange } from '../rows/aim';
-import { termOf } from '../rows/terms';
+import { termOf, type Term } from '../rows/terms';
 import type { SeenRow } from '../trial';
 import { together, type GroupedCall } from './parts';
 
@@ -83,10 +83,13 @@ export function rowsNeededBy({ name }: Measure): number {
 
 export function intoOneGroup({ call, keys }: GroupedCall): Arrange {
   return (demands, row, earlier) => {
-    const [value] = call.arguments.map((each) => termOf(each, row));
-    const counts = () => !value || demands.compare(value, '<>', { kind: 'constant', value: 0 });
+    const [argument] = call.arguments;
+    const [first, second] = earlier;
+    // A repeated 0 adds nothing, and an average needs a second value.
+    const unlike: Term =
+      argument && first && second ? termOf(argument, first) : { kind: 'constant', value: 0 };
     return (
-      counts() &&
+      (!argument || demands.compare(termOf(argument, row), '<>', unlike)) &&
       (!call.filter || demands.holds(termOf(call.filter, row))) &&
       together(keys)(demands, row, earlier)
     );

@@ -20,6 +20,10 @@ export interface Candidate {
 
 /** Sketching runs no SQL, so many can be drawn for each one that is tried. */
 const SEEDS = 120;
+/** Fewer are drawn of a large query, since nothing else can run meanwhile. */
+const MAX_WORK = 10_000;
+/** More rows than this would take too long to compare in pairs, and to shrink. */
+const MAX_SKETCHED_ROWS = 60;
 
 /** The likeliest first: those that meet every demand, then those that miss the fewest. */
 export function* candidatesFor(
@@ -35,7 +39,7 @@ export function* candidatesFor(
     seen.add(text);
     yield candidate;
   }
-  for (let seed = 0; seed < SEEDS; seed++) {
+  for (let seed = 0, work = 0; seed < SEEDS && work < MAX_WORK; seed++) {
     const sketch = new Sketch(new Choices(seed));
     let conflicts = 0;
     for (const [layout, aim] of aims) {
@@ -43,6 +47,8 @@ export function* candidatesFor(
       tracer.trace(layout.root);
       conflicts += tracer.conflicts.length;
     }
+    work += sketch.steps + sketch.rows.length ** 2;
+    if (sketch.rows.length > MAX_SKETCHED_ROWS) continue;
     if (conflicts === 0) yield* finished(sketch);
     else doubtful.push({ sketch, conflicts });
   }

@@ -62,7 +62,8 @@ export class Demands {
   isNull(term: Term): boolean {
     switch (term.kind) {
       case 'cell':
-        return this.sketch.set(term.cell, 'touched', true) && this.sketch.pin(term.cell, null);
+        this.sketch.set(term.cell, 'touched', true);
+        return this.sketch.pin(term.cell, null);
       case 'constant':
         return term.value === null;
       case 'free':

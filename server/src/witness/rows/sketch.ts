@@ -37,8 +37,8 @@ export interface Bound {
   readonly gap: number;
 }
 
-/** Nested CASEs and ORs multiply the alternatives; past this many, an attempt gives up. */
-const MAX_ALTERNATIVES = 3000;
+/** Nested CASEs, and CTEs that read each other twice, unfold exponentially: this ends a sketch. */
+const MAX_STEPS = 3000;
 
 /** Input rows and what is demanded of their cells. A demand that cannot be met gives false. */
 export class Sketch {
@@ -48,14 +48,20 @@ export class Sketch {
   /** Cells that hold the concatenation of others. */
   readonly joined: { readonly whole: Unknown; readonly parts: readonly (Unknown | Cell)[] }[] = [];
   private readonly undo: (() => void)[] = [];
-  private tried = 0;
+  /** The operators visited and the alternatives tried. */
+  steps = 0;
 
   constructor(readonly choices: Choices) {}
+
+  /** Whether there is room for one more step. */
+  spend(): boolean {
+    return ++this.steps <= MAX_STEPS;
+  }
 
   /** Meets the first alternative that can be met, and leaves no trace of the others. */
   any(alternatives: readonly (() => boolean)[]): boolean {
     for (const alternative of alternatives) {
-      if (++this.tried > MAX_ALTERNATIVES) return false;
+      if (!this.spend()) return false;
       const mark = this.undo.length;
       if (alternative()) return true;
       while (this.undo.length > mark) this.undo.pop()?.();
@@ -129,7 +135,9 @@ export class Sketch {
     this.set(a, 'form', a.form ?? b.form);
     return (
       (!b.required || this.require(a)) &&
-      (b.pin === undefined ? a.pin == null || admits(b, a.pin) : this.pin(a, b.pin)) &&
+      (b.pin === undefined
+        ? a.pin === undefined || a.pin === null || admits(b, a.pin)
+        : this.pin(a, b.pin)) &&
       b.excluded.every((value) => this.exclude(a, value))
     );
   }

@@ -1,6 +1,7 @@
 import type { Cell } from '../../../../shared/src/witness';
+import { COUNTS, OFFSETS, RANKINGS } from '../../facts/functions';
 import type { Column } from '../../plan/expression';
-import type { Expression, Relation } from '../../plan/plan';
+import type { Expression, Measure, Relation } from '../../plan/plan';
 import type { Unknown } from './sketch';
 
 /** One row of an operator, in terms of input cells. It also answers for its operator's inputs. */
@@ -50,4 +51,12 @@ export function termOf(expression: Expression, row: Row): Term {
   const number = type === 'number' && !value.startsWith('0x') ? Number(value) : NaN;
   if (Number.isFinite(number)) return { kind: 'constant', value: number };
   return { kind: 'constant', value: type === 'boolean' ? value === 'true' : value };
+}
+
+/** Over a single row, most aggregates and window functions give their argument. */
+export function measured({ name, arguments: [first], filter }: Measure, input: Row): Term {
+  if (OFFSETS.has(name)) return { kind: 'free', nullable: true };
+  if (!first || COUNTS.has(name) || RANKINGS.has(name)) return FREE;
+  const value = termOf(first, input);
+  return filter ? { kind: 'filtered', value, filter: termOf(filter, input) } : value;
 }

@@ -1,15 +1,14 @@
 import { definitionOf } from '../../facts/definitions';
-import { COUNTS, OFFSETS, RANKINGS } from '../../facts/functions';
 import { columnFinder } from '../../facts/names';
 import type { Column } from '../../plan/expression';
-import type { Expression, Join, Measure, Relation, Scan } from '../../plan/plan';
+import type { Expression, Join, Relation, Scan } from '../../plan/plan';
 import { columnsIn, conjunctsOf, outputOf } from '../../plan/walk';
 import type { Layout } from '../layout';
 import type { Table } from '../tables';
 import type { Aim } from './aim';
 import { Demands } from './demands';
 import type { Sketch, SketchRow } from './sketch';
-import { FREE, NULL, termOf, type OptionalSide, type Row, type Term } from './terms';
+import { FREE, measured, NULL, termOf, type OptionalSide, type Row, type Term } from './terms';
 
 /** Where in the unfolded query an operator is being given a row. */
 interface Visit {
@@ -23,9 +22,6 @@ interface Visit {
   /** It is under a side of an outer join or a subquery, whose rows may not be needed. */
   readonly optional: boolean;
 }
-
-/** CTEs that read each other twice unfold exponentially; no witness needs this many rows. */
-const MAX_SKETCHED_ROWS = 150;
 
 /** Works back from a row of a query's result to the input rows that would give it. */
 export class Tracer {
@@ -77,6 +73,7 @@ export class Tracer {
   }
 
   private rowOf(relation: Relation, from: Visit): Row {
+    if (!this.sketch.spend()) return this.over(undefined, from, () => undefined);
     const { aim } = this;
     const isAimed = from.pending.includes(relation);
     const sharing = relation === aim.shared ? 'shared' : relation === aim.varied && 'varied';
@@ -105,7 +102,6 @@ export class Tracer {
 
   private inputRow(relation: Relation, table: Table, visit: Visit): Row {
     const { sketch, habits } = this;
-    if (sketch.rows.length > MAX_SKETCHED_ROWS) return this.over(undefined, visit, () => undefined);
     const shares = {
       shared: () => true,
       varied: () => sketch.choices.sometimes(habits.sharingVaried),
@@ -285,18 +281,11 @@ export class Tracer {
     return padded ? arrange(row) : row;
   }
 
-  /** Where a relationship or the query itself supplies a match, only a NULL key goes without. */
-  private unlink({ condition }: Join, theirs: ReadonlySet<Column>, row: Row): void {
-    const own = (condition ? columnsIn(condition) : []).filter((column) => !theirs.has(column));
-    if (this.sketch.choices.sometimes(0.3))
+  /** Where a relationship or a list supplies a match, only a NULL key or list goes without. */
+  private unlink({ condition, right }: Join, theirs: ReadonlySet<Column>, row: Row): void {
+    const links = right.kind === 'expand' ? right.arguments : condition ? [condition] : [];
+    const own = links.flatMap(columnsIn).filter((column) => !theirs.has(column));
+    if (right.kind === 'expand' || this.sketch.choices.sometimes(0.3))
       this.sketch.any(own.map((column) => () => this.demands.isNull(row.get(column))));
   }
-}
-
-/** Over a single row, most aggregates and window functions give their argument. */
-function measured({ name, arguments: [first], filter }: Measure, input: Row): Term {
-  if (OFFSETS.has(name)) return { kind: 'free', nullable: true };
-  if (!first || COUNTS.has(name) || RANKINGS.has(name)) return FREE;
-  const value = termOf(first, input);
-  return filter ? { kind: 'filtered', value, filter: termOf(filter, input) } : value;
 }
