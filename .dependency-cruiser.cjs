@@ -14,7 +14,6 @@ const LAYERS = [
   'witness',
   'judge',
   'warehouse',
-  'conventions',
   'mcp',
   'lsp',
   'cli',
