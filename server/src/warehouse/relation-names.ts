@@ -6,6 +6,7 @@ import { openProject } from '../project/open';
 import type { Analysis } from '../workspace/analysis';
 import { FileHost } from '../workspace/disk-host';
 import { WarehouseError } from './error';
+import { placing } from './location';
 import { referenceTo } from './sql';
 
 /**
@@ -16,6 +17,7 @@ export function relationNames(analysis: Analysis, nodes: readonly Node[]): (node
   const { project, options } = analysis;
   const names =
     options.manifest === undefined ? rendered(analysis, nodes) : stored(analysis, nodes);
+  const placed = placing(analysis);
   return (node) => {
     const isEphemeral = project.config(node.id).materialized === 'ephemeral';
     const query = isEphemeral ? withEphemerals(project, node.id) : undefined;
@@ -26,7 +28,9 @@ export function relationNames(analysis: Analysis, nodes: readonly Node[]): (node
       throw new WarehouseError(
         `the name of ${node.label} in the warehouse cannot be worked out without dbt.`,
       );
-    return name;
+    return options.manifest === undefined || isEphemeral
+      ? placed(name, node.kind === 'source')
+      : name;
   };
 }
 

@@ -1,5 +1,6 @@
 import { equatedOn, passingOf } from '../../facts/passing';
-import type { Join } from '../../plan/plan';
+import type { Join, Relation } from '../../plan/plan';
+import type { Node } from '../../project/node';
 import { crossModelFanout } from '../../rules/fanout/cross-model-fanout';
 import { joinFanout } from '../../rules/fanout/join-fanout';
 import type { Analysis } from '../../workspace/analysis';
@@ -27,21 +28,42 @@ export function keysBehind(analysis: Analysis, { rule, place, related }: Finding
   return [];
 }
 
+/** What a model that adds up rows joins on, where nothing says how many rows match. */
+export function keysBehindSums(analysis: Analysis, { id }: Node): Key[] {
+  const [branch] = analysis.model(id)?.branches ?? [];
+  const adds = (relation: Relation) =>
+    relation.kind === 'aggregate' && relation.measures.some(({ name }) => name === 'sum');
+  if (!branch?.relations.some(adds)) return [];
+  return branch.relations.flatMap((join) => {
+    if (join.kind !== 'join' || (join.type !== 'inner' && join.type !== 'left')) return [];
+    // Duplicates in the whole table say nothing of a part of it.
+    const isWhole =
+      passingOf(join.right)?.filtered === false && equatedOn(join.condition, join.right).only;
+    return isWhole && branch.facts.join(join).right.count === 'unknown'
+      ? keyOfSide(analysis, join, join.right)
+      : [];
+  });
+}
+
 function keysOfJoin(analysis: Analysis, join: Join, { facts }: AnalysedBranch): Key[] {
   const matches = facts.join(join);
   const many = (['right', 'left'] as const).filter((side) => matches[side].count === 'many');
-  return (many.length > 0 ? many : (['right'] as const)).flatMap((side) => {
-    const passing = passingOf(join[side]);
-    const node =
-      passing?.scan.node === undefined ? undefined : analysis.project.node(passing.scan.node);
-    const columns = equatedOn(join.condition, join[side]).columns.map((column) =>
-      passing?.sourceOf(column),
-    );
-    if (!node || columns.length === 0 || !columns.every((each) => each !== undefined)) return [];
-    return keyOn(
+  return (many.length > 0 ? many : (['right'] as const)).flatMap((side) =>
+    keyOfSide(analysis, join, join[side]),
+  );
+}
+
+function keyOfSide(analysis: Analysis, { condition }: Join, side: Relation): Key[] {
+  const passing = passingOf(side);
+  const id = passing?.scan.node;
+  const node = id === undefined ? undefined : analysis.project.node(id);
+  const columns = equatedOn(condition, side).columns.map((column) => passing?.sourceOf(column));
+  if (!node || columns.length === 0 || !columns.every((each) => each !== undefined)) return [];
+  return [
+    keyOn(
       analysis,
       node,
       columns.map(({ name, quoted = false }) => ({ name, quoted })),
-    );
-  });
+    ),
+  ];
 }

@@ -8,7 +8,7 @@ import type { Findings } from '../../workspace/findings';
 import { judgedFactsOf } from '../../workspace/judged/facts';
 import { testGapsOf } from '../../workspace/test-gaps/gaps';
 import { namesOwnKey } from '../../workspace/test-gaps/lookups';
-import { keysBehind } from './behind';
+import { keysBehind, keysBehindSums } from './behind';
 import { identityOf, keyOn, missingColumn, namesOf, type Key } from './key';
 
 export interface Candidate extends Key {
@@ -112,7 +112,15 @@ function reliedOnBy(node: Node, findings: Findings): Candidate[] {
     ...keyOn(analysis, tested, columns),
     because: kind === 'join' ? 'join' : 'likely_grain',
   }));
-  return [...fanOuts, ...gaps.filter((key) => !isSettled(analysis.summary(key.node.id), key))];
+  const summed = keysBehindSums(analysis, node).map((key): Candidate => ({
+    ...key,
+    because: 'join',
+  }));
+  return [
+    ...fanOuts,
+    ...summed,
+    ...gaps.filter((key) => !isSettled(analysis.summary(key.node.id), key)),
+  ];
 }
 
 /** Those that are taken to hold, or that a count refuted, and that only another count can check. */
