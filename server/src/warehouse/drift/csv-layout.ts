@@ -1,12 +1,15 @@
 import { parse } from 'csv-parse/sync';
 import { WarehouseError } from '../error';
 import { readNumber } from './number-text';
+import { meansNull } from './text-column';
 import { readMoment } from './time-text';
 
 export interface CsvLayout {
   readonly delimiter: string;
   /** The line on which the header ends. Titles and `sep=` stand above it. */
   readonly headerLine: number;
+  /** The line of a row of units under it, such as `$` above amounts. */
+  readonly unitsLine: number | undefined;
   /** Empty for a column with no heading. */
   readonly names: readonly string[];
 }
@@ -41,18 +44,20 @@ export function layoutOf(file: string, start: string, given: string | undefined)
         : `${file}:1: there is no header of column names above the values. Add one, or give --delimiter.`,
     );
   }
-  return { delimiter: chosen.delimiter, headerLine: chosen.header.line, names };
+  const { delimiter, header, unitsLine } = chosen;
+  return { delimiter, headerLine: header.line, unitsLine, names };
 }
 
 /** Without padding, and without the `="007"` that keeps a spreadsheet from changing a value. */
 export function bare(cell: string): string {
-  const text = cell.trim();
+  const text = (cell.includes('\0') ? cell.replaceAll('\0', '') : cell).trim();
   return text.startsWith('="') && text.endsWith('"') ? text.slice(2, -1) : text;
 }
 
 interface Reading {
   readonly delimiter: string;
   readonly header: { readonly cells: string[]; readonly line: number } | undefined;
+  readonly unitsLine: number | undefined;
   readonly width: number;
   /** How many records are split, and no wider than the header. */
   readonly agreement: number;
@@ -78,15 +83,23 @@ function read(start: string, delimiter: string): Reading {
   // A title fills few cells. The header fills as many as the rows, but for an unnamed index.
   const at = filled.findIndex((count) => count >= (usual > 2 ? usual - 1 : usual));
   const first = records[at];
-  const header = first && !first.cells.some(isValue) ? first : undefined;
+  // A year may head a column.
+  const isName = (cell: string) => /^(?:19|20)\d\d$/.test(cell) || !isValue(cell);
+  const header = first?.cells.every(isName) ? first : undefined;
   const width = first?.cells.length ?? 0;
   const agreeing = records
     .slice(at)
     .filter(({ cells }) => cells.length > 1 && !cells.slice(width).some(Boolean));
-  return { delimiter, header, width, agreement: width > 1 ? agreeing.length : 0 };
+  const [second, third] = records.slice(at + 1);
+  const isUnits =
+    second?.cells.some((cell) => !meansNull(cell)) &&
+    second.cells.every(
+      (cell, index) => !cell || (!isValue(cell) && isValue(third?.cells[index] ?? '')),
+    );
+  const unitsLine = isUnits ? second?.line : undefined;
+  return { delimiter, header, unitsLine, width, agreement: width > 1 ? agreeing.length : 0 };
 }
 
-/** A year may head a column. */
 function isValue(cell: string): boolean {
-  return !/^(?:19|20)\d\d$/.test(cell) && (readNumber(cell) ?? readMoment(cell)) !== undefined;
+  return (readNumber(cell) ?? readMoment(cell)) !== undefined;
 }

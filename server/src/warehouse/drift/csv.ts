@@ -1,4 +1,4 @@
-import { pipeline } from 'node:stream/promises';
+import { finished, pipeline } from 'node:stream/promises';
 import { CsvError, parse } from 'csv-parse';
 import { quoted } from '../../facts/evidence';
 import { WarehouseError } from '../error';
@@ -30,13 +30,18 @@ export async function readCsv(
     from_line: layout.headerLine + 1,
     max_record_size: MAX_RECORD_BYTES,
   });
+  // An iterator would cost a promise a row, and lose the rows before a fault, and so its line.
+  parser.on('data', (cells: string[]) => {
+    try {
+      table.take(cells.map(bare), ++line);
+    } catch (error) {
+      parser.destroy(error as Error);
+    }
+    for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1;
+  });
   try {
-    await pipeline(text, parser, async (records: AsyncIterable<string[]>) => {
-      for await (const cells of records) {
-        table.take(cells.map(bare), ++line);
-        for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1;
-      }
-    });
+    await pipeline(text, parser);
+    await finished(parser);
   } catch (cause) {
     if (!(cause instanceof CsvError)) throw cause;
     const isOpen = ['CSV_QUOTE_NOT_CLOSED', 'CSV_MAX_RECORD_SIZE'].includes(cause.code);
@@ -72,6 +77,7 @@ class CsvTable {
       this.blanks++;
       return;
     }
+    if (line === this.layout.unitsLine) return;
     // Pages, and files that were joined, repeat the header.
     if (names.every((name, at) => name === cells[at])) return;
     const isApart = this.blanks > 0 || this.held.length > 0 || cells.length === 1;
@@ -100,12 +106,14 @@ class CsvTable {
       return `${this.file}:${stray.line}: ${quoted(column.name)} holds ${column.kind()}, so "${stray.text}"${more} could not be measured. If it means NULL, give it to --null.`;
     });
     const footer = this.held.map(({ line }) => `${this.file}:${line}: left out as a footer.`);
+    const { unitsLine } = this.layout;
+    const units = unitsLine ? [`${this.file}:${unitsLine}: left out as a row of units.`] : [];
     return {
       rows: this.rows,
       columns: columns.map((column) =>
         column.result(numeric.includes(column) ? this.markOf(column, usual) : 'point'),
       ),
-      warnings: [...strays, ...footer],
+      warnings: [...units, ...strays, ...footer],
     };
   }
 

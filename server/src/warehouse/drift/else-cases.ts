@@ -111,9 +111,9 @@ function fallsThrough(
   };
   const then = { kind: 'literal', type: 'null', value: 'null', span } as const;
   const tests = branches.map(({ when }) => ({ when: plain(when), then }));
-  const condition = { kind: 'case', branches: tests, span };
+  const condition: Expression = { kind: 'case', branches: tests, span };
   const alone = {
-    relations: [{ kind: 'filter', input, condition } as Relation],
+    relations: [{ kind: 'filter', clause: 'where', id: input.id, span, input, condition } as const],
     facts: { ...facts, at: () => ({ ...here, columns }) },
   };
   return membersSentToElse(alone, parent, [spelled ?? member]).length > 0;

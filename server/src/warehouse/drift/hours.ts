@@ -35,6 +35,6 @@ export function hourShift(before: Times, after: Times): Signal | undefined {
   const cause = hours === 1 ? 'Its time zone, or daylight saving time,' : 'Its time zone';
   return {
     kind: 'hour_shift',
-    message: `keeps its daily pattern, ${amount} ${shift === hours ? 'later' : 'earlier'}. ${cause} may have changed.`,
+    message: `keeps its daily pattern, about ${amount} ${shift === hours ? 'later' : 'earlier'}. ${cause} may have changed.`,
   };
 }

@@ -8,7 +8,8 @@ export interface WrittenNumber extends Readonly<Record<DecimalMark, number | und
 /** Reads a number as a spreadsheet shows it: `1.234,50 €`, `($12.00)`, `15%`, `1.2E+03`. */
 export function readNumber(text: string): WrittenNumber | undefined {
   if (WHOLE.test(text)) return { point: Number(text), comma: Number(text), percent: false };
-  const parts = DRESSED.exec(text.replaceAll('\u2212', '-'));
+  if (PLAIN.test(text)) return { point: Number(text), comma: undefined, percent: false };
+  const parts = DRESSED.exec(text.normalize('NFKC').replaceAll('\u2212', '-'));
   if (!parts) return undefined;
   const [, before = '', digits = '', exponent = '', after = ''] = parts;
   const dress = before + after;
@@ -27,6 +28,8 @@ export function readNumber(text: string): WrittenNumber | undefined {
 
 /** A leading zero makes a code of it. */
 const WHOLE = /^(?:0|-?[1-9]\d{0,30})$/;
+/** The commonest form. With three decimals it might be thousands. */
+const PLAIN = /^-?(?:0|[1-9]\d{0,30})\.(?:\d\d?|\d{4,})$/;
 const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč)`;
 const DRESSED = new RegExp(
   String.raw`^([-+(]?\s*(?:${CURRENCY}\s*[-(]?)?)([.,]?\d(?:[\d.,'’\s]*\d)?)([eE][-+]?\d+)?(\s*(?:%|${CURRENCY})?[-)]?)$`,

@@ -45,6 +45,7 @@ const columnSchema = z.object({
   name: z.string().min(1),
   nulls: count,
   numbers: numbersSchema.optional(),
+  /** Beside `numbers`, if those may be a spreadsheet's dates. The other snapshot tells. */
   times: timesSchema.optional(),
   /** Each value and its rows, if there are few and they repeat. */
   members: z.array(z.tuple([z.string(), count])).optional(),

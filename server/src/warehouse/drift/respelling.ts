@@ -17,19 +17,19 @@ export function respellingOf(
   if (term.union) return parts.map((part) => respellingOf(part, parent)).find(Boolean);
   const [first, second] = parts;
   const step =
-    op === 'coalesce' || KEEPING_CAST.test(op) ? same : second ? undefined : STEPS.get(op);
+    op === 'call coalesce' || KEEPING_CAST.test(op) ? same : second ? undefined : STEPS.get(op);
   const inner = step && first && respellingOf(first, parent);
   return inner && ((member) => step(inner(member)));
 }
 
 const same: Respelling = (member) => member;
-const KEEPING_CAST = /^(?:\w+[ _])?cast (?:text|varchar|string|\w*int\w*)\b/;
+const KEEPING_CAST = /^cast \w+ (?:varchar|(?:big|small)?int(?:eger)?)\b/;
 /** A snapshot's members have been trimmed already. */
 const STEPS = new Map<string, Respelling>([
-  ['lower', (member) => member.toLowerCase()],
-  ['upper', (member) => member.toUpperCase()],
-  ['trim', same],
-  ['ltrim', same],
-  ['rtrim', same],
-  ['btrim', same],
+  ['call lower', (member) => member.toLowerCase()],
+  ['call upper', (member) => member.toUpperCase()],
+  ['call trim', same],
+  ['call ltrim', same],
+  ['call rtrim', same],
+  ['call btrim', same],
 ]);

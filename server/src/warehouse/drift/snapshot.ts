@@ -73,7 +73,7 @@ function otherKind(magic: string, start: string): string | undefined {
     return 'a workbook or an archive. Save the table as CSV';
   if (start.startsWith('version https://git-lfs')) return 'a Git LFS pointer. Run git lfs pull';
   if (/^\s*(?:\[\s*)?\{/.test(start)) return 'JSON, but no profile. Write one with drift-profile';
-  return start.includes('\0') ? 'neither CSV, Parquet nor a profile' : undefined;
+  return /^.*\0/.test(start) ? 'neither CSV, Parquet nor a profile' : undefined;
 }
 
 /** The start of a stream, and the whole of it. A pipe cannot be read twice. */

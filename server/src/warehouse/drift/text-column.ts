@@ -2,7 +2,7 @@ import { readNumber, type DecimalMark } from './number-text';
 import type { ColumnProfile } from './profile';
 import type { ReadOptions } from './reading';
 import { MemberTally, NumberTally, TimeTally } from './tallies';
-import { readMoment } from './time-text';
+import { momentOfSerial, readMoment } from './time-text';
 
 export interface Sample {
   readonly line: number;
@@ -25,6 +25,8 @@ export class TextColumn {
   ambiguous: Sample | undefined;
   private readonly numbers = { point: new NumberTally(), comma: new NumberTally() };
   private readonly times = new TimeTally();
+  /** For as long as every number may be a spreadsheet's date. */
+  private serials: TimeTally | undefined = new TimeTally();
   private readonly members = new MemberTally();
   private firstWord: Sample | undefined;
   private nulls = 0;
@@ -77,6 +79,7 @@ export class TextColumn {
       name,
       nulls,
       numbers: this.numbers[mark].result(percent),
+      times: this.serials?.result(),
       members: members.result((text) =>
         PLACEHOLDER.test(text) ? undefined : String(readNumber(text)?.[mark] ?? text),
       ),
@@ -92,6 +95,9 @@ export class TextColumn {
     }
     const { point, comma, percent } = number;
     const divisor = percent && this.options.percent !== 'points' ? 100 : 1;
+    const serial = this.serials && momentOfSerial(point ?? comma ?? 0);
+    if (serial) this.serials?.add(serial);
+    else this.serials = undefined;
     this.numeric++;
     if (percent) this.percents++;
     if (point === undefined) this.proofs.comma ??= { line, text };
@@ -102,4 +108,8 @@ export class TextColumn {
       this.ambiguous ??= { line, text };
     return true;
   }
+}
+
+export function meansNull(text: string): boolean {
+  return NULLS.has(text) || PLACEHOLDER.test(text);
 }

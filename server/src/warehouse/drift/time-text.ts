@@ -35,6 +35,16 @@ export function momentAt(milliseconds: number): Moment {
   return { day: String(day), seconds, written: TIME_UNITS.length - 1 };
 }
 
+/** A spreadsheet keeps a date as days since 1900. These are 1970 and 2100. */
+const SERIAL_DAYS = { first: 25569, last: 73051 };
+
+/** The moment that a number is, if it is a date that lost its format. */
+export function momentOfSerial(days: number): Moment | undefined {
+  if (days < SERIAL_DAYS.first || days > SERIAL_DAYS.last) return undefined;
+  const written = TIME_UNITS.indexOf(Number.isInteger(days) ? 'day' : 'second');
+  return { ...momentAt(Math.round(days * SECONDS_A_DAY) * 1000), written };
+}
+
 const CLOCK =
   /(?:^|T|\s+)(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,](\d+))?)?(?:\s*([ap])\.?m\.?)?\s*(?:Z|UTC|GMT)?(?:([-+])(\d\d):?(\d\d)?)?$/i;
 const MONTH = String.raw`(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])\p{L}*\.?`;
