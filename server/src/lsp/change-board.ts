@@ -47,7 +47,7 @@ export class ChangeBoard {
     try {
       const comparison = this.open(project, state);
       if (comparison) {
-        yield* readFiles(comparison);
+        yield* readFiles(comparison, project);
         yield* project.yardstick.prepare(comparison);
       }
       yield* tracker.update(comparison, (node) => workspace.answersFor(project, node));
@@ -72,7 +72,12 @@ export class ChangeBoard {
       findings.late(id);
       yield;
     }
-    const all = checkWholeProject(findings, this.stateOf(project).comparison).findings;
+    const { comparison } = this.stateOf(project);
+    for (const id of comparison?.suspects() ?? []) {
+      if (comparison?.baseline.project.node(id)) comparison.baseline.project.properties(id);
+      yield;
+    }
+    const all = checkWholeProject(findings, comparison).findings;
     const own = all.filter(({ node }) => workspace.answersFor(project, node));
     this.board.post(ownerOf(project), analysis, own);
     this.stateOf(project).migrationFolders = migrationFolders(analysis);
@@ -166,13 +171,21 @@ export class ChangeBoard {
 }
 
 /** Reads a file a step what the comparison, and the baseline's list of nodes, read at once. */
-function* readFiles({ present, baseline }: Comparison): Generator<void> {
+function* readFiles(
+  { present, baseline }: Comparison,
+  { snapshot, yardstick }: OpenProject,
+): Generator<void> {
   for (const file of sourceFiles(present)) {
     for (const { host } of [present, baseline])
       (/\.csv$/i.test(file) ? host.readStart : host.read)(file);
     if (/\.ya?ml$/.test(file)) baseline.project.isBrokenYaml(file);
     yield;
   }
+  // An edit to a model needs no more of the baseline than that model's ancestors.
+  const isModel = (file: string) =>
+    present.project.nodesIn(file)[0]?.language === 'sql' && snapshot.textOf(file) !== undefined;
+  if (yardstick.name !== undefined || !snapshot.changedFiles().every(isModel))
+    yield* baseline.project.prepare();
 }
 
 /** A terminal shows these messages after "grainline: ", and an editor on their own. */

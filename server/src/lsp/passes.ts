@@ -88,7 +88,7 @@ export class Passes {
   /** Does work that posts findings on saved text, and moves them to where that text is now. */
   *onSavedText(work: Iterator<unknown>): Generator<void> {
     const { publisher, documents } = this.desk;
-    for (const pause of this.workspace.asSaved(work)) {
+    for (const pause of this.workspace.asSaved(work, documents)) {
       for (const [file, { text }] of documents)
         if (this.isUnsaved(file)) publisher.board.follow(file, new Lines(text));
       publisher.flush();

@@ -237,8 +237,6 @@ export class Session {
     const { target, vars } = this.settings;
     const options = { ...machineOptions(), target: target || undefined, vars: vars as DataMap };
     const workspace = new Workspace(this.folders, options, cacheFolder());
-    // The first change makes every step learn its readers, which is quick only while they are few.
-    workspace.host.isOpen.forget('');
     for (const [file, { text }] of this.documents) {
       workspace.host.saved(file);
       workspace.host.setBuffer(file, text);

@@ -55,10 +55,10 @@ export class Snapshot {
 
   /** The project as it was, analysed lazily under the present settings. */
   analysis(): Analysis {
-    return (this.baseline ??= new Analysis(this.root, new FileHost(this.files()), {
-      ...this.options,
-      rules: [],
-    }));
+    if (this.baseline) return this.baseline;
+    const host = new FileHost(this.files());
+    linkEarly(host);
+    return (this.baseline = new Analysis(this.root, host, { ...this.options, rules: [] }));
   }
 
   hasChanged(file: string): boolean {
@@ -82,11 +82,20 @@ export class Snapshot {
   /** A text is null for a file that does not exist. `before` is undefined if it is unknown. */
   fileChanged(file: string, before: string | null | undefined, now: () => string | null): void {
     const original = this.earlier.has(file) ? this.earlier.get(file) : before;
-    if (original !== undefined && this.holds(file)) {
+    const isHeld = original !== undefined && this.holds(file);
+    if (isHeld) {
       if (original === now()) this.earlier.delete(file);
       else this.earlier.set(file, original);
     }
-    this.baseline?.host.fileChanged(file);
+    const host = this.baseline?.host;
+    // The usual save leaves the baseline as it is, and so should make none of its steps suspect.
+    const isKnown =
+      isHeld &&
+      typeof original === 'string' &&
+      host?.saved.isCurrent(file) &&
+      host.saved(file)?.text === original &&
+      this.isListed(host, file);
+    if (!isKnown) host?.fileChanged(file);
   }
 
   folderChanged(folder: string): void {
@@ -133,6 +142,11 @@ export class Snapshot {
     }
   }
 
+  private isListed({ list }: FileHost, file: string): boolean {
+    const { dir, base } = path.posix.parse(file);
+    return list.isCurrent(dir) && list(dir).some(({ name }) => name === base);
+  }
+
   private presentHead(): string {
     return this.gitFolder === undefined ? '' : headOf(this.gitFolder);
   }
@@ -177,4 +191,9 @@ export class Snapshot {
     };
     return { read: reading('read'), readStart: reading('readStart'), list };
   }
+}
+
+/** A host's first change makes every step learn its readers, which is quick only while they are few. */
+export function linkEarly(host: FileHost): void {
+  host.isOpen.forget('');
 }

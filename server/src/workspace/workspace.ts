@@ -1,11 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import { findProjects, projectAround } from '../project/discover';
 import type { Node } from '../project/node';
+import { ancestry } from '../project/paths';
 import { Analysis, type AnalysisOptions } from './analysis';
-import { isWithin } from './disk';
+import { disk, isWithin } from './disk';
 import { createDiskHost } from './disk-host';
 import { Findings } from './findings';
 import { hasSql } from './model';
-import { Snapshot } from './snapshot';
+import { linkEarly, Snapshot } from './snapshot';
 import { knownText, savedText, touchedFiles } from './touched-files';
 import { Yardstick } from './yardstick';
 
@@ -36,6 +38,7 @@ export class Workspace {
     private readonly options: AnalysisOptions,
     private readonly cacheFolder?: string,
   ) {
+    linkEarly(this.host);
     this.roots = this.host.memo(() => {
       // A folder inside a project, such as its `models`, stands for that project.
       const around = folders.flatMap((folder) => projectAround(folder, this.host) ?? []);
@@ -113,19 +116,24 @@ export class Workspace {
     ];
   }
 
-  /** Does work on the files as they are saved. The buffers are back whenever it pauses. */
-  *asSaved(work: Iterator<unknown>): Generator<void> {
+  /**
+   * Does work on the files as they are saved. The `open` buffers are back whenever it pauses. To
+   * read them through the host would have each one analysed again after every pause.
+   */
+  *asSaved(
+    work: Iterator<unknown>,
+    open: ReadonlyMap<string, { readonly text: string }>,
+  ): Generator<void> {
     const { host } = this;
     for (let done = false; !done;) {
-      const unsaved = host.openFiles().filter((file) => host.isUnsaved(file));
-      const buffers = unsaved.map((file) => [file, host.read(file)?.text] as const);
+      const unsaved = [...open].filter(([file]) => host.isUnsaved(file));
       const until = performance.now() + AS_SAVED_MS;
-      for (const file of unsaved) host.setBuffer(file, host.saved(file)?.text);
+      for (const [file] of unsaved) host.setBuffer(file, host.saved(file)?.text);
       try {
         do done = work.next().done === true;
         while (!done && performance.now() < until);
       } finally {
-        for (const [file, text] of buffers) host.setBuffer(file, text);
+        for (const [file, { text }] of unsaved) host.setBuffer(file, text);
       }
       yield;
     }
@@ -145,8 +153,10 @@ export class Workspace {
       this.host.folderChanged(folder);
       for (const { yardstick } of projects) yardstick.folderChanged(folder);
     }
+    this.relist(earlier.map(({ file }) => file));
     for (const { file, before, readers } of earlier) {
-      this.host.fileChanged(file);
+      this.host.saved.forget(file);
+      this.host.readStart.forget(file);
       // Read through the host, so that it knows what the next change replaces.
       const now = () => savedText(this.host, file);
       for (const { snapshot } of readers) snapshot.fileChanged(file, before, now);
@@ -159,6 +169,15 @@ export class Workspace {
       snapshot.save();
     }
     this.list = undefined;
+  }
+
+  /** Only the folders whose entries differ: nearly every step rests on the project's listing. */
+  private relist(files: readonly string[]): void {
+    const { list } = this.host;
+    for (const folder of new Set(files.flatMap((file) => ancestry(file)))) {
+      if (list.isCurrent(folder) && !isDeepStrictEqual(list(folder), disk.list(folder)))
+        list.forget(folder);
+    }
   }
 
   /** A project whose `dbt_project.yml` is broken for now must still hear of its files. */
