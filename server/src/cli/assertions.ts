@@ -18,6 +18,7 @@ import { refusingFaults } from './warehouse';
 interface AssertionFlags extends ProjectFlags {
   readonly out: string;
   readonly schema: string;
+  readonly profilesDir?: string;
   readonly separateSetup?: boolean;
   readonly runResults?: string;
 }
@@ -26,6 +27,7 @@ export function registerAssertions(program: Command): void {
   reading(program, 'assertions', 'write SQL scripts that test each model after a load')
     .requiredOption('--out <folder>', 'where to write the scripts')
     .addOption(schemaOption())
+    .option('--profiles-dir <folder>', 'where profiles.yml is, as in dbt')
     .option(
       '--run-results <file>',
       "also write a script that records this run_results.json's loads",
@@ -38,6 +40,8 @@ export function registerAssertions(program: Command): void {
 }
 
 function runAssertions(dir: string | undefined, flags: AssertionFlags): void {
+  if (flags.profilesDir !== undefined)
+    process.env.DBT_PROFILES_DIR = path.resolve(flags.profilesDir);
   const { analysis, nodes } = openSubjects(dir, flags);
   refuseModelFolder(analysis, flags.out);
   const runResults = flags.runResults === undefined ? undefined : readRunResults(flags.runResults);
@@ -51,7 +55,8 @@ function runAssertions(dir: string | undefined, flags: AssertionFlags): void {
 
   warnOfBrokenFiles(analysis);
   for (const omission of omissions) warn(faultText(analysis, omission));
-  warnOfGuesses(analysis);
+  if (analysis.project.engine().dialect.name === 'generic')
+    warn('the dialect is not known, so the scripts may not suit your engine. Pass --dialect.');
   const files = [setup, ...models, loads].filter((each) => each !== undefined);
   const removed = writeScripts(flags.out, analysis.project.name(), files, scripts.isCurrent);
   if (flags.format === 'json') printJson(reportOf(analysis, scripts, removed));
@@ -60,14 +65,14 @@ function runAssertions(dir: string | undefined, flags: AssertionFlags): void {
 
 const SKIPPED: Readonly<Record<SkipReason, string>> = {
   ephemeral: 'an ephemeral model has no table',
-  unknown_name: "the table's name cannot be worked out without dbt. Pass dbt's --manifest",
+  unknown_name: 'no profile says where dbt builds it. Pass --profiles-dir or --manifest',
 };
 
 function summaryOf(
   { project }: Analysis,
   { models, setup, loads, skipped }: Scripts,
   removed: readonly string[],
-  { out, schema }: AssertionFlags,
+  { out, schema, manifest }: AssertionFlags,
 ): string[] {
   const checks = models.flatMap((model) => model.checks);
   const derived = checks.filter(({ origin }) => origin === 'derived').length;
@@ -78,6 +83,7 @@ function summaryOf(
     lines.push(
       `They read the tables of target ${project.target().name}, such as ${models[0].relation}, and record in ${schema}.`,
     );
+    if (manifest === undefined) lines.push("If that is not dbt's name for it, pass --manifest.");
   }
   if (setup) lines.push(`${setup.file} creates the tables. Run it once, before the others.`);
   if (loads) lines.push(`${loads.file} records ${counted(loads.count, 'load')} by dbt.`);
@@ -107,13 +113,6 @@ function reportOf({ project }: Analysis, scripts: Scripts, removed: readonly str
     skipped: scripts.skipped.map(({ node, reason }) => ({ model: node.label, reason })),
     removed,
   };
-}
-
-function warnOfGuesses({ project, options }: Analysis): void {
-  if (project.engine().dialect.name === 'generic')
-    warn('the dialect is not known, so the scripts may not suit your engine. Pass --dialect.');
-  if (options.manifest === undefined && project.target().from === undefined)
-    warn("no profile was found, so the tables' names are guesses. Pass dbt's --manifest.");
 }
 
 function refuseModelFolder(analysis: Analysis, folder: string): void {

@@ -5,9 +5,10 @@ import { shortHash } from '../../workspace/short-hash';
 import { plainSql, type Sql } from '../sql';
 import { checksOf, type Check } from './checks';
 import type { ScriptFile } from './folder';
+import { relationsOf } from './relations';
 import { loadsIn, loadStatements } from './run-results';
 import { recordingStatements } from './statements';
-import { isEphemeral, relationsOf, subjectsOf } from './subjects';
+import { isEphemeral, subjectsOf } from './subjects';
 import { creations, metaOf } from './tables';
 
 export interface ScriptOptions {

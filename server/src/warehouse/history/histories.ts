@@ -58,7 +58,7 @@ export function historiesOf(
     if (!latest) return [];
     // Targets that share a database share the tables, and their counts must not be mixed.
     const byRelation = grouped(all, ({ relation_name }) => comparable(relation_name));
-    const own = byRelation.get(comparable(relationOf(node) ?? ''));
+    const own = byRelation.get(comparable(relationOf(node) ?? latest.relation_name));
     const series = own ?? byRelation.get(comparable(latest.relation_name)) ?? [];
     const relation = (own?.at(-1) ?? latest).relation_name;
     return {
