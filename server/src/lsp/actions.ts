@@ -20,6 +20,7 @@ import type { Finding, Findings } from '../workspace/findings';
 import { fixesOf } from '../workspace/fixes';
 import { silencingFile, silencingLine, waiving } from '../workspace/suppress';
 import { settingsFileOf } from '../workspace/waivers';
+import { COUNT_KEY, countActions, countKey } from './count-actions';
 import { diagnosticOf } from './diagnostics';
 import { rangeOf } from './ranges';
 import type { Session } from './session';
@@ -31,7 +32,7 @@ const ASK_FOR_REASON = 'grainline.askForReason';
 
 export const ACTION_CAPABILITIES: ServerCapabilities = {
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
-  executeCommandProvider: { commands: [ASK_FOR_REASON, SHOW_WITNESS, SAVE_UNIT_TEST] },
+  executeCommandProvider: { commands: [ASK_FOR_REASON, SHOW_WITNESS, SAVE_UNIT_TEST, COUNT_KEY] },
 };
 
 const position = z.object({ line: z.int(), character: z.int() });
@@ -53,12 +54,13 @@ export function registerCommands(
     if (command === SHOW_WITNESS) await witnesses.show(witnessParamsSchema.parse(sent?.[0]), token);
     else if (command === SAVE_UNIT_TEST)
       await witnesses.save(unitTestParamsSchema.parse(sent?.[0]));
+    else if (command === COUNT_KEY) await countKey(connection, session(), sent, token);
     else await askForReason(sent);
     return null;
   });
 }
 
-/** Fixes come first, then witnesses, then the ways to silence a finding. */
+/** Fixes come first, then witnesses and counts, then the ways to silence a finding. */
 export async function codeActions(
   session: Session,
   { textDocument: { uri }, range, context }: CodeActionParams,
@@ -94,9 +96,11 @@ export async function codeActions(
     ];
     return { posted, fixes, others };
   });
+  const touched = offers.map(({ posted }) => posted);
   const all = [
     ...offers.flatMap(({ fixes }) => fixes),
-    ...(await witnesses.on(offers.map(({ posted }) => posted))),
+    ...(await witnesses.on(touched)),
+    ...countActions(session, touched),
     ...offers.flatMap(({ others }) => others),
   ];
   // Two findings of one rule share their waiver, and often their comment.
