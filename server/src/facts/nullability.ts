@@ -292,10 +292,10 @@ function ofCase(
   return doubting(eitherNull(results), (cause) => isProvidedFor(cause, expression, results));
 }
 
-/** `when x = '' then null` is NULLIF, spelled out. */
+/** `when x in ('', 'n/a') then null` is NULLIF, spelled out. */
 function ofLiteralResult(when: Expression, result: Expression, scope: Scope): Nullability {
   const test = isNullLiteral(result) ? literalTestOf(when) : undefined;
-  return test && !test.negated && test.literals.every(({ value }) => value.trim() === '')
+  return test && !test.negated && test.literals.some(({ value }) => value.trim() === '')
     ? causeOf('nullif', 'a CASE that turns blanks into NULL', scope.site)
     : evaluate(result, scope, NONE);
 }

@@ -1,3 +1,4 @@
+import type { Column } from '../plan/expression';
 import type { Expression, Join, Relation } from '../plan/plan';
 import { columnsIn, conjunctsOf, inputsOf, outputOf } from '../plan/walk';
 import { sameSite } from './evidence';
@@ -11,6 +12,7 @@ export function isSureToMatch(join: Join, matched: RelationFacts): boolean {
   return (
     attachesToAll(join, conjuncts) ||
     isSpine(join, conjuncts) ||
+    pairsTotals(join, conjuncts, matched) ||
     isSelfLookup(join, conjuncts, matched)
   );
 }
@@ -30,6 +32,25 @@ function isSpine(join: Join, conjuncts: readonly Expression[]): boolean {
   const joined = new Set(outputOf(join.right));
   const points = conjuncts.flatMap(columnsIn).filter((column) => joined.has(column));
   return points.length === conjuncts.length && new Set(points).size === 1;
+}
+
+/** It sets two rows of totals side by side, by a label that both were given. */
+function pairsTotals(
+  { left, right }: Join,
+  conjuncts: readonly Expression[],
+  matched: RelationFacts,
+): boolean {
+  const isTotal = (side: Relation) => {
+    const made = wholeInputsOf(side).find(({ kind }) => kind === 'aggregate' || kind === 'join');
+    return made?.kind === 'aggregate' && made.keys.length === 0 && !made.openKeys;
+  };
+  const isLabel = (column: Column) =>
+    matched.columns.get(column)?.lineage.provenance !== 'aggregated';
+  return (
+    conjuncts.every(
+      (each) => each.kind === 'compare' && each.operator === '=' && columnsIn(each).every(isLabel),
+    ) && [left, right].every(isTotal)
+  );
 }
 
 /** It looks up what was worked out from the very rows that it keeps, such as each one's total. */

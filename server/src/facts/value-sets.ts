@@ -144,8 +144,18 @@ export function proofOfCover(
   return members.every((member) => covered.has(member)) ? { column, proof } : undefined;
 }
 
-/** `x = 'a'`, `x <> 'a'`, `x in ('a', 'b')` or `x not in ('a', 'b')`, either way round. */
-export function literalTestOf(condition: Expression) {
+interface LiteralTest {
+  readonly operand: Expression;
+  readonly literals: readonly Extract<Expression, { kind: 'literal' }>[];
+  readonly negated: boolean;
+}
+
+/** `x = 'a'`, `x <> 'a'`, `x in ('a', 'b')` or `x not in ('a', 'b')`, either way round or under NOT. */
+export function literalTestOf(condition: Expression): LiteralTest | undefined {
+  if (condition.kind === 'not') {
+    const inner = literalTestOf(condition.operand);
+    return inner && { ...inner, negated: !inner.negated };
+  }
   const test = (operand: Expression, list: readonly Expression[], negated: boolean) => {
     const literals = list.filter((item) => item.kind === 'literal');
     return literals.length === list.length ? { operand, literals, negated } : undefined;

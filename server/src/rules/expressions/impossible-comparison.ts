@@ -34,7 +34,8 @@ export const impossibleComparison = defineRule({
   },
   *check(context) {
     for (const { expression, operator, outer } of partsIn(context)) {
-      const test = literalTestOf(expression);
+      // The comparison under a NOT is visited too.
+      const test = expression.kind === 'not' ? undefined : literalTestOf(expression);
       if (!test || (test.operand.kind !== 'column' && test.operand.kind !== 'alias')) continue;
       const scope = scopeOf(operator, context);
       const set = valueSetOf(test.operand, scope);

@@ -1,7 +1,7 @@
 import { determines } from '../../facts/dependencies';
 import { assumingNonNull } from '../../facts/keys';
 import { columnFinder, isNamedAsId } from '../../facts/names';
-import type { Lineage, ManyMatches, Repetition } from '../../facts/facts';
+import type { ColumnFacts, Lineage, ManyMatches, Repetition } from '../../facts/facts';
 import { usageOf } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Join, Relation } from '../../plan/plan';
@@ -94,17 +94,16 @@ export function unjoinedPairs(
     const [source, another] = lineage?.change ? [] : (lineage?.sources ?? []);
     return source && !another ? `${source.relation}.${source.column}` : undefined;
   };
+  const isPadded = (column: ColumnFacts | undefined) =>
+    column?.nullability.causes.some(
+      ({ site, kind }) => kind === 'padding' && site.node === node.id,
+    ) === true;
   const pairs = names.flatMap((name) => {
     const [own, other] = [findOurs(name), findTheirs(name)];
     if (!own || !other || joinedOn.includes(own)) return [];
     if (join.type === 'left' && isFilledIn({ own, other }, context)) return [];
     // What an earlier outer join looked up is not part of what identifies the row.
-    if (
-      ours
-        .get(own)
-        ?.nullability.causes.some(({ site, kind }) => kind === 'padding' && site.node === node.id)
-    )
-      return [];
+    if (isPadded(ours.get(own)) || (many === join.left && isPadded(theirs.get(other)))) return [];
     const sources = [sourceOf(ours.get(own)?.lineage), sourceOf(theirs.get(other)?.lineage)];
     const shown = output.columns.filter(({ lineage }) => sources.includes(sourceOf(lineage) ?? ''));
     // A model that shows both columns means them to differ, as in a list of pairs.

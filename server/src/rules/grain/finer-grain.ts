@@ -13,6 +13,7 @@ import {
 import type { Column } from '../../plan/expression';
 import { columnsIn } from '../../plan/walk';
 import { nameOfValue } from '../groupings';
+import { isSameColumn } from '../joins/known-keys';
 import type { Branch, RuleContext } from '../rule';
 import { isPeriodOf, looksLikeAttribute } from './attributes';
 import { grainMaker, type GrainMaker } from './grain-maker';
@@ -131,7 +132,8 @@ function readingOf(
   const describesKey = ({ name, facts: { lineage } }: Member) =>
     looksLikeAttribute(name, key) ||
     (!lineage.change && lineage.sources.some(({ column }) => looksLikeAttribute(column, key)));
-  if (rest.every(describesKey)) return 'attributes';
+  if (rest.every((member) => describesKey(member) || isMadeFrom(member, claimed)))
+    return 'attributes';
   const all = [...claimed, ...rest];
   const isPlainPair = all.length === 2 && all.every(({ facts }) => !facts.lineage.change);
   const lacksAnId = rest.length === 1 && rest.every(({ name }) => isNamedAsId(name));
@@ -146,6 +148,17 @@ function readingOf(
     other: false,
   }[maker];
   return sure ? 'dimensions' : 'doubtful';
+}
+
+/** Past a UNION, the facts no longer know what each arm computed from the key alone. */
+function isMadeFrom({ facts: { lineage } }: Member, key: readonly Member[]): boolean {
+  const carried = key.flatMap(({ facts }) => (facts.lineage.change ? [] : facts.lineage.sources));
+  return (
+    lineage.provenance === 'computed' &&
+    lineage.complete &&
+    lineage.sources.length > 1 &&
+    lineage.sources.every((source) => carried.some((each) => isSameColumn(each, source)))
+  );
 }
 
 /** A surrogate key is as wide as what it is made from. */

@@ -11,7 +11,7 @@ export const grainContradictsTest = defineRule({
     'The test and the query disagree about what one row is. The test passes only until one key ' +
     'has two values of the other columns, and whoever trusts it joins on too little. Test the ' +
     'whole grain, or aggregate the other columns away. It is only a hint where the data often ' +
-    'determines them: after a wide GROUP BY, a DISTINCT, a UNION or a join, or where they only ' +
+    'determines them: after a wide GROUP BY, a DISTINCT, a UNION, a join or a pick by RANK, or where they only ' +
     'name the owner of the thing whose id is tested (`tenant_id`, beside `order_id` in `orders`).',
   quiet:
     'The other columns are attributes of the tested key, by a known dependency or by their ' +

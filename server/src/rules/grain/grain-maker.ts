@@ -15,6 +15,10 @@ export function grainMaker(branch: Branch, { steps }: Proof, self: NodeId): Grai
     steps.some(({ site }) => site.node === self && site.kind === 'relation' && site.id === id);
   const picksByRank = ({ condition, input }: Filter) =>
     columnsIn(condition).some((column) => facts.at(input).columns.get(column)?.traits.rank);
+  const keepsTies = ({ condition }: Filter) =>
+    columnsIn(condition).some((column) =>
+      /^(?:dense_)?rank$/.test(callOf(column, plan)?.name ?? ''),
+    );
 
   let relation = plan.root;
   let joined = false;
@@ -31,7 +35,8 @@ export function grainMaker(branch: Branch, { steps }: Proof, self: NodeId): Grai
       case 'filter':
         if (!isInProof(relation) && !conjunctsOf(relation.condition).every(keepsARange))
           return undefined;
-        if (picksByRank(relation)) return 'grouping';
+        // RANK is written where its author expects no tie, or wants all that tie.
+        if (picksByRank(relation)) return keepsTies(relation) ? 'other' : 'grouping';
         relation = relation.input;
         break;
       case 'join': {

@@ -4,8 +4,11 @@ import { columnFinder } from '../../facts/names';
 import { knownNullSource } from '../../facts/null-sources';
 import { usageOf } from '../../facts/usage';
 import { sourcesOf } from '../../plan/live';
+import type { Expression } from '../../plan/plan';
 import { columnsIn, conjunctsOf, outputOf, partsOf } from '../../plan/walk';
 import { asFlag } from '../../project/data';
+import { isOrdering } from '../joins/ranges';
+import { isHabit } from '../nulls/weak-causes';
 import { defineRule, relationsOf, type RuleContext } from '../rule';
 import { configSite, incrementalOf, keyNames, matchesByKey } from './merge-key';
 
@@ -27,7 +30,8 @@ export const nullableMergeKey = defineRule({
     'NULL equals nothing, so a row with a NULL in its key never finds its stored version, and is ' +
     'inserted again by every run that selects it. Default the column with COALESCE, or merge on ' +
     'a surrogate key. It is only a hint after a safe cast in a parent or on many columns, which is ' +
-    'often a habit, after a CASE whose branches may cover everything, after a COALESCE of several columns, ' +
+    'often a habit, after a NULLIF on many columns, after a safe cast of a column that a filter ' +
+    'compares with a bound uncast, after a CASE whose branches may cover everything, after a COALESCE of several columns, ' +
     'after a join back to a CTE that the rows were made from, ' +
     'and when the NULL arises beyond the one parent that the column comes from.',
   quiet:
@@ -50,6 +54,8 @@ export const nullableMergeKey = defineRule({
       if (!column || !cause || isFilteredBySibling(column.name, cause, context)) continue;
       const isHint =
         isHabitualCast(cause, context) ||
+        isHabit(cause, context, context.output.columns) ||
+        castsWhatIsCompared(cause, context) ||
         mayCoverAllCases(cause, context) ||
         hasAFallback(column.name, context) ||
         joinsBack(cause, context) ||
@@ -100,6 +106,22 @@ function isHabitualCast({ kind, site }: NullCause, { node, output }: RuleContext
     nullability.causes.some((cause) => cause.kind === kind),
   );
   return site.node !== node.id || cast.length >= HABITUAL_CASTS;
+}
+
+/** `where loaded_at > x` has already relied on the column's type, and removed its NULLs. */
+function castsWhatIsCompared({ kind, site }: NullCause, { model, node }: RuleContext): boolean {
+  if (kind !== 'safe_cast' || site.node !== node.id || site.kind !== 'column') return false;
+  const branch = model.branches.at(-1) ?? model.branches[0];
+  const made = relationsOf(branch, 'project')
+    .flatMap(({ items }) => items)
+    .find(({ column }) => column.id === site.id);
+  const [operand, another] = made ? columnsIn(made.expression) : [];
+  if (!operand || another) return false;
+  const bounds = (test: Expression) =>
+    isOrdering(test) &&
+    columnsIn(test).includes(operand) &&
+    !partsOf(test).some((part) => part.kind === 'cast' && part.safe);
+  return relationsOf(branch, 'filter').some(({ condition }) => conjunctsOf(condition).some(bounds));
 }
 
 /** The branches of a longer CASE often leave nothing out, as `x >= 0` and `x < 0` do. */

@@ -1,4 +1,5 @@
 import { nameOf } from '../../facts/cardinality';
+import { resolved } from '../../facts/definitions';
 import { determines } from '../../facts/dependencies';
 import { quoted } from '../../facts/evidence';
 import type { ColumnFacts, NullCause } from '../../facts/facts';
@@ -11,6 +12,7 @@ import { groupingsIn, nameOfValue } from '../groupings';
 import { defineRule, relationsOf, type RuleContext } from '../rule';
 import { takesKeysFromJoined } from './known-keys';
 import { areNullRowsRemoved, areNullRowsUnmatched } from './removed-rows';
+import { isSameExpression } from './same-expression';
 import { equalitiesOf, isPartlyUnread } from './sides';
 
 /** These are NULL over a group that has no value, where COUNT is 0. */
@@ -76,8 +78,10 @@ group by o.customer_id`,
 
       const isId = (key: (typeof keys)[number]) =>
         (identifies ??= identifierTest(context.relations, facts))(key.name, key.facts);
+      const keepsApart = (key: (typeof keys)[number]) =>
+        isId(key) || /^id_/i.test(key.name) || mergesJoinKeys(key.expression, context);
       const pooling = padded.filter(
-        ({ cause }) => !keys.some((key) => !pads(cause, key.facts) && isId(key)),
+        ({ cause }) => !keys.some((key) => !pads(cause, key.facts) && keepsApart(key)),
       );
       const key = pooling.find(isId) ?? pooling[0];
       const join = key && 'id' in key.cause.site ? plan.relations[key.cause.site.id] : undefined;
@@ -125,6 +129,17 @@ function isGroupDropped(
     ({ right }) => scope.of(right).value === key.value,
   );
   return areNullRowsUnmatched(operator, pooled, isJoinKey ? ['inner', 'left'] : ['inner'], context);
+}
+
+/** `coalesce(a.owner, b.owner)` is the key of a FULL join, whichever side a row has. */
+function mergesJoinKeys(key: Expression, context: RuleContext): boolean {
+  const made = resolved(key, context.plan);
+  if (made.kind !== 'call' || made.name !== 'coalesce') return false;
+  const isMerged = (side: Expression) =>
+    made.arguments.some((each) => isSameExpression(each, side));
+  return relationsOf(context, 'join')
+    .flatMap((join) => equalitiesOf(join, context.facts))
+    .some(({ left, right }) => isMerged(left) && isMerged(right));
 }
 
 function pairsAllRows({ condition, lateral }: Join): boolean {

@@ -3,7 +3,7 @@ import type { ColumnFacts, NullCause, Scope, Value } from '../../facts/facts';
 import { isKnownNullSource } from '../../facts/null-sources';
 import { neededBy, rejectedBy } from '../../facts/rejection';
 import type { Expression } from '../../plan/plan';
-import { partsOf } from '../../plan/walk';
+import { operandsOf, partsOf } from '../../plan/walk';
 import type { Occurrence } from '../joins/occurrences';
 
 /** A column that can make an expression NULL. */
@@ -58,6 +58,20 @@ export function unguarded(
           : [];
     for (const condition of conditions) handled.push(...rejectedBy(condition, scope));
   });
+  const exposed = new Set<Value>();
+  const expose = (each: Expression): void => {
+    const isHandled = (operand: Expression) =>
+      operand.kind === 'column' && handled.includes(scope.of(operand).value);
+    // One argument that is there is enough for a COALESCE.
+    if (each.kind === 'call' && each.name === 'coalesce' && each.arguments.some(isHandled)) return;
+    if (each.kind === 'column') exposed.add(scope.of(each).value);
+    operandsOf(each).forEach(expose);
+  };
+  expose(part);
+  const read = partsOf(part).flatMap((each) =>
+    each.kind === 'column' ? scope.of(each).value : [],
+  );
+  handled.push(...read.filter((value) => !exposed.has(value)));
   return inputs.filter(
     ({ facts, cause }) =>
       !handled.includes(facts.value) && (cause.flag === undefined || !handled.includes(cause.flag)),

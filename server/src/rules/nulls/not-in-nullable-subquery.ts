@@ -12,10 +12,10 @@ import { nameOfValue } from '../groupings';
 import { upstreamOf } from '../joins/flow';
 import { operationsIn, type Occurrence } from '../joins/occurrences';
 import { isSameExpression } from '../joins/same-expression';
-import { defineRule, type Fix, type Report, type RuleContext } from '../rule';
+import { defineRule, relationsOf, type Fix, type Report, type RuleContext } from '../rule';
 import { sourceOfNull } from './guards';
 import { isSeldomNull } from './seldom-null';
-import { isPaddingFilteredOut } from './weak-causes';
+import { isHabit, isPaddingFilteredOut } from './weak-causes';
 
 export const notInNullableSubquery = defineRule({
   name: 'not_in_nullable_subquery',
@@ -24,7 +24,8 @@ export const notInNullableSubquery = defineRule({
   why:
     'With a single NULL among the values, NOT IN is true of no row at all, and the result is ' +
     'empty. NOT EXISTS has no such trap. It is an error where the column is known to be NULL ' +
-    'for some rows, and a warning where nothing shows that it never is. That warning is only a ' +
+    'for some rows, and a warning where a parent cleans it as it does many other columns, or ' +
+    'where nothing shows that it never is NULL. The last is only a ' +
     "hint for the model's own stored rows, for a list that a CASE looks a value up in, for a " +
     'source of which the project describes no column, for a column that is part of a merge key ' +
     'or by which the model joins its table, and where both sides read the same column.',
@@ -85,6 +86,7 @@ function ofSubquery(
     ...(!cause && {
       severity: isSeldomNull(facts, subquery.operand, occurrence, context) ? 'info' : 'warning',
     }),
+    ...(cause && isHabit(cause, context) && { severity: 'warning' }),
     message: cause
       ? `${quoted(name)} can be NULL because of ${cause.says}, and then ${effect}.`
       : `Nothing rules out NULL in ${quoted(name)} of ${quoted(table)}, and with a single one ${effect}.`,
@@ -104,9 +106,18 @@ function hasUnreadPart(query: Relation): boolean {
   );
 }
 
-/** The SELECT that computes the column has IS NOT NULL on the very same expression. */
-function isFilteredFirst(column: Column, { plan }: RuleContext): boolean {
-  const definition = definitionOf(originalOf(column, plan), plan);
+/** Each SELECT that computes the column has IS NOT NULL on the very same expression. */
+function isFilteredFirst(column: Column, context: RuleContext): boolean {
+  const { plan } = context;
+  const original = originalOf(column, plan);
+  const stacked = relationsOf(context, 'set')
+    .flatMap(({ items }) => items)
+    .find((item) => item.column === original);
+  if (stacked)
+    return stacked.sources.every(
+      (each) => typeof each === 'object' && isFilteredFirst(each, context),
+    );
+  const definition = definitionOf(original, plan);
   if (definition?.kind !== 'expression') return false;
   const [input] = inputsOf(definition.by);
   return (

@@ -19,16 +19,29 @@ export function isWeakCause(
   { cause, facts }: Pick<NullInput, 'cause' | 'facts'>,
   context: RuleContext,
 ): boolean {
+  if (cause.kind !== 'case') return isHabit(cause, context);
+  const alike = columnsOfMaker(cause, context).filter(({ nullability }) =>
+    nullability.causes.some(({ site }) => sameSite(site, cause.site)),
+  );
+  return [facts, ...alike].some(hasManyOutcomes);
+}
+
+/** Whether the model that makes this NULL cleans many of its `columns` in the same way. */
+export function isHabit(
+  cause: NullCause,
+  context: RuleContext,
+  columns = columnsOfMaker(cause, context),
+): boolean {
   const { kind, site } = cause;
-  const isOwn = site.node === context.node.id;
-  const made = isOwn ? [] : (context.parent(site.node)?.summary.columns ?? []);
-  const having = (isIt: (each: NullCause) => boolean) =>
-    made.filter(({ nullability }) => nullability.causes.some(isIt));
-  if (kind === 'case')
-    return [facts, ...having((each) => sameSite(each.site, site))].some(hasManyOutcomes);
   if (kind !== 'nullif' && kind !== 'safe_cast') return false;
-  const cleaned = having((each) => each.kind === kind && each.site.node === site.node);
+  const cleaned = columns.filter(({ nullability }) =>
+    nullability.causes.some((each) => each.kind === kind && each.site.node === site.node),
+  );
   return cleaned.length >= MANY_CLEANED;
+}
+
+function columnsOfMaker({ site }: NullCause, context: RuleContext): readonly ColumnFacts[] {
+  return site.node === context.node.id ? [] : (context.parent(site.node)?.summary.columns ?? []);
 }
 
 function hasManyOutcomes({ set }: ColumnFacts): boolean {

@@ -2,20 +2,23 @@ import { words } from '../../facts/functions';
 import { type Usage, type Use } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Expression } from '../../plan/plan';
-import { operandsOf } from '../../plan/walk';
+import { columnsIn, conjunctsOf, operandsOf } from '../../plan/walk';
 
 /** Aggregates that list their values in the order in which they get them. */
 export const LISTINGS = words(`array_agg arrayagg list collect_list string_agg listagg group_concat
   json_agg jsonb_agg json_arrayagg json_group_array array_concat_agg`);
 
+const SIZES = words('cardinality size array_size array_length length len');
+
 /** Functions whose result is the same for any order of a list's elements, as a fold's mostly is. */
 const ORDER_BLIND = new Set([
   ...words(`array_sort list_sort list_reverse_sort array_reverse_sort sort_array array_sort_desc
-    cardinality size array_size array_length length len char_length contains array_contains
+    char_length contains array_contains
     list_contains array_has list_has list_has_any list_has_all array_has_any array_has_all
     arrays_overlap array_includes array_max array_min list_max list_min list_sum list_avg array_sum
     list_unique any_match all_match none_match contains_substr regexp_contains like ilike unnest
     reduce list_reduce any all && @> <@`),
+  ...SIZES,
   'in unnest',
 ]);
 
@@ -55,8 +58,27 @@ function isReadBy(reader: (part: Expression) => boolean, list: Column, usage: Us
     usage
       .usesOf(column)
       .some(
-        ({ within }) => within && callsAround(within, column).some((path) => path.some(reader)),
+        ({ within }) =>
+          within &&
+          callsAround(within, column).some((path) => path.some(reader) && !isOfOne(path, column)),
       ),
+  );
+}
+
+/** It is read in a branch `when array_size(list) = 1`. */
+function isOfOne(path: readonly Expression[], list: Column): boolean {
+  const hasOne = (test: Expression) =>
+    test.kind === 'compare' &&
+    test.operator === '=' &&
+    test.right.kind === 'literal' &&
+    test.right.value === '1' &&
+    test.left.kind === 'call' &&
+    SIZES.has(test.left.name) &&
+    columnsIn(test.left).includes(list);
+  return path.some(
+    (part) =>
+      part.kind === 'case' &&
+      part.branches.some(({ when, then }) => path.includes(then) && conjunctsOf(when).some(hasOne)),
   );
 }
 
@@ -71,7 +93,10 @@ const SUBSCRIPTS = words(
 function keepsOrder({ role, within, call }: Use, column: Column): boolean {
   if (role !== 'value' && role !== 'group' && role !== 'argument') return false;
   if (call?.name === 'count') return false;
-  return !within || callsAround(within, column).some((path) => !path.some(isOrderBlind));
+  return (
+    !within ||
+    callsAround(within, column).some((path) => !path.some(isOrderBlind) && !isOfOne(path, column))
+  );
 }
 
 function isOrderBlind(part: Expression): boolean {

@@ -7,7 +7,7 @@ import { defineRule, evidenceOf, relationsOf } from '../rule';
 import { isSubscripted, LISTINGS } from './collections';
 import { isUnlikely } from './likelihood';
 import { tieBreak } from './tie-break';
-import { isConstantOrder, namesOf, tiesOn, valuesOf } from './ties';
+import { isConstantOrder, namesOf, seemsFixedBy, tiesOn, valuesOf } from './ties';
 
 export const nonUniqueAggregateOrderKeys = defineRule({
   name: 'non_unique_aggregate_order_keys',
@@ -18,7 +18,7 @@ export const nonUniqueAggregateOrderKeys = defineRule({
     'rows of each group. When rows tie at the cut, the engine keeps any of them, and the result ' +
     'can change between builds of the same data. Append a key to the order. It is only a hint ' +
     'when ties are unlikely: the order has a time of day or an index, or the rest of the key is ' +
-    'long or only descriptive.',
+    'long or only descriptive, or the order is the name of what the value describes.',
   quiet:
     'The group and the order cover a key, tied rows have the same value, the whole list is kept, ' +
     'or no key of the input is known, as after `rn = 1` on a row number that comes from a source.',
@@ -41,10 +41,13 @@ from {{ ref('orders') }} group by 1`,
         const ties = tiesOn(shared, input, context);
         const [nearest] = ties && !ties.settles(value) ? ties.keys() : [];
         if (!nearest) continue;
+        const unlikely =
+          isUnlikely({ input, groups, order, ...nearest }, context) ||
+          isNamedBy(nameOfValue(value), namesOf(order, context.plan));
         yield {
           at: call.column,
           about: [call.name, nameOfValue(value), ...namesOf(order, context.plan)],
-          ...(isUnlikely({ input, groups, order, ...nearest }, context) && { severity: 'info' }),
+          ...(unlikely && { severity: 'info' }),
           message:
             `Rows with the same ${listed(namesOf(shared, context.plan))} tie, so which ${quoted(nameOfValue(value))} ` +
             `${call.name.toUpperCase()} keeps can change from one build to the next.`,
@@ -55,6 +58,14 @@ from {{ ref('orders') }} group by 1`,
     }
   },
 });
+
+/** Rows with one `store_name` are mostly of one store, and so have one `store_address`. */
+function isNamedBy(value: string, order: readonly string[]): boolean {
+  return seemsFixedBy(
+    value,
+    order.filter((name) => /_name$/i.test(name)),
+  );
+}
 
 const PICKS_AN_END = words('first last any_value arbitrary');
 

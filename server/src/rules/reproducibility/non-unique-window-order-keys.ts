@@ -24,7 +24,7 @@ export const nonUniqueWindowOrderKeys = defineRule({
     'a transaction that they share.',
   quiet:
     'The function treats tied rows alike (RANK, DENSE_RANK, a RANGE frame), tied rows agree on all ' +
-    "that is kept, the model's own uniqueness test would fail on a tie, or no key of the input is known, " +
+    "that is kept (a column that is only sorted by is not kept), the model's own uniqueness test would fail on a tie, or no key of the input is known, " +
     'as after `rn = 1` on a row number that comes from a source.',
   example: {
     bad: `select customer_id, total from {{ ref('orders') }}

@@ -98,12 +98,19 @@ export function differingAfter(
     (by === operator ? calls.some((each) => each === call) : by.id > operator.id);
   const reads = ({ within }: Use, column: Column) =>
     !within || ties.openIn(within).includes(column) || !columnsIn(within).includes(column);
+  // An ORDER BY with no LIMIT changes no row.
+  const decides = ({ by, into, role }: Use) =>
+    (!into || role === 'group') &&
+    (role !== 'order' || by.kind !== 'sort' || by.limit !== undefined);
+  const counts = (use: Use) =>
+    usage.counts(use) &&
+    (decides(use) ||
+      (!!use.into &&
+        [...usage.flowOf(use.into, () => true)].some((each) => usage.usesOf(each).some(decides))));
   return outputOf(operator.input).filter(
     (column) =>
       !ties.settles(column) &&
-      usage
-        .usesOf(column)
-        .some((use) => comesLater(use) && usage.counts(use) && reads(use, column)),
+      usage.usesOf(column).some((use) => comesLater(use) && counts(use) && reads(use, column)),
   );
 }
 

@@ -31,7 +31,7 @@ export const unorderedAggregate = defineRule({
     'then it is a warning if the model hashes it, joins on it or subscripts it.',
   quiet:
     'The list is sorted, folded or unnested later, only its size or membership is used, all its values ' +
-    'are the same, or it has one element: a FILTER picks one row number, or HAVING `count(*) = 1`.',
+    'are the same, or it has one element: a FILTER picks one row number, HAVING `count(*) = 1`, or a CASE tests its size.',
   example: {
     bad: `select customer_id, string_agg(status, ',') as statuses
 from {{ ref('orders') }} group by 1`,
