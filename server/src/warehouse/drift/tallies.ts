@@ -122,7 +122,7 @@ function bump(counts: number[], index: number): void {
   counts[index] = (counts[index] ?? 0) + 1;
 }
 
-/** Enough to compare by, and too little to give a constant's value away. */
+/** Enough to compare by. More digits would only churn a stored profile. */
 function rounded(value: number): number {
   return Math.round(value * 1000) / 1000 + 0;
 }
