@@ -34,7 +34,10 @@ export function registerAssertions(program: Command): void {
     )
     .option('--separate-setup', 'create the schema and its tables in a script of their own')
     .action((dir: string | undefined, flags: AssertionFlags) =>
-      refusingFaults(() => Promise.resolve(runAssertions(dir, flags))),
+      refusingFaults(() => {
+        runAssertions(dir, flags);
+        return Promise.resolve();
+      }),
     );
   registerHistory(program);
 }
