@@ -105,7 +105,9 @@ test("another program's judgments show in hovers, the contract and squiggles, un
   for (const [file, text] of Object.entries(judgmentFiles(DESCRIBED, ANSWERS)))
     editor.write(file, text);
   await soon(() => editor.squiggles('models/docs.md', CLAIM)).toEqual([SENTENCE]);
-  expect(editor.squiggles('models/schema.yml', DRIFT)).toEqual([expect.stringContaining('doc(')]);
+  await soon(() => editor.squiggles('models/schema.yml', DRIFT)).toEqual([
+    expect.stringContaining('doc('),
+  ]);
   await soon(() => hover(editor, ORDERS, "<> 't^est'")).toMatch(/workaround \*\(judged 0\.90\)/);
   await soon(() => hover(editor, ORDERS, 'as c^ode')).toMatch(/Role: status[^]*Meaning of NULL/);
   await soon(() => hover(editor, 'models/schema.yml', 'name: o^rders')).toContain(
