@@ -11,6 +11,7 @@ const SEPARATE = [
   /^@typesafe-ai\/sdk/,
   /^re2js/,
   /^chokidar/,
+  /^hyparquet/,
   /^vscode-languageserver/,
 ];
 

@@ -8,7 +8,6 @@ import { checkProject, jsonReport, reachesSeverity, type SeverityGate } from './
 import { sarifReport } from './sarif';
 import { print, printJson, warn } from './terminal';
 import { textReport } from './text-report';
-import { registerUnitTests } from './unit-tests';
 import { seekWitnesses } from './witness';
 
 interface CheckFlags extends ProjectFlags {
@@ -37,7 +36,6 @@ export function registerCheck(program: Command): void {
     .option('--list-checks', 'say of each class of contract check whether it was made, and why')
     .option('--witness', 'show each finding going wrong on a handful of rows')
     .action(runCheck);
-  registerUnitTests(program);
 }
 
 async function runCheck(dir: string | undefined, flags: CheckFlags): Promise<void> {

@@ -30,7 +30,8 @@ const GROUPS: Readonly<Record<string, readonly Commands[]>> = {
       names: 'onboard inventory trace tests render',
       load: async () => (await import('./reports')).registerReports,
     },
-    { names: 'check unit-tests', load: async () => (await import('./check')).registerCheck },
+    { names: 'check', load: async () => (await import('./check')).registerCheck },
+    { names: 'unit-tests', load: async () => (await import('./unit-tests')).registerUnitTests },
   ],
   'Follow changes:': [
     { names: 'diff github-action', load: async () => (await import('./diff')).registerDiff },
@@ -49,7 +50,7 @@ const GROUPS: Readonly<Record<string, readonly Commands[]>> = {
   'Count in the warehouse:': [
     { names: 'probe', load: async () => (await import('./probe')).registerProbe },
     { names: 'feeds adjudicate', load: async () => (await import('./feeds')).registerFeeds },
-    { names: 'drift', load: async () => (await import('./drift')).registerDrift },
+    { names: 'drift drift-profile', load: async () => (await import('./drift')).registerDrift },
     {
       names: 'assertions history',
       load: async () => (await import('./assertions')).registerAssertions,

@@ -3,6 +3,7 @@ import { migrationBreaksReader } from './contracts/migration-breaks-reader';
 import { missingColumn } from './contracts/missing-column';
 import { publishedWithoutContract } from './contracts/published-without-contract';
 import { selectStarPastStaging } from './contracts/select-star-past-staging';
+import { semanticBreak } from './contracts/semantic-break';
 import { unenforcedConstraint } from './contracts/unenforced-constraint';
 import { unknownRef } from './contracts/unknown-ref';
 import { unversionedBreakingChange } from './contracts/unversioned-breaking-change';
@@ -44,6 +45,7 @@ export const DOCUMENTED_THEMES: Readonly<Record<string, readonly RuleText[]>> = 
     unenforcedConstraint,
     selectStarPastStaging,
     migrationBreaksReader,
+    semanticBreak,
   ],
   Counted: [keyStoppedHolding],
   Judged: JUDGED_RULES,
