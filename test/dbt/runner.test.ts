@@ -13,6 +13,7 @@ describe.each(ENGINES)('%s', (engine) => {
   beforeAll(async () => {
     warehouse = await createWarehouse(engine, {
       'models/numbers.sql': 'select 1 as n',
+      'macros/ref.sql': '{% macro ref(name) %}{{ return(builtins.ref(name)) }}{% endmacro %}',
       'models/unbuilt.sql': 'select 1 as n',
       'models/passing.sql': `{{ config(materialized='ephemeral') }} select n from {{ ref('numbers') }}`,
     });

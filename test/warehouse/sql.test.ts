@@ -69,10 +69,9 @@ it('names a relation by a call for dbt, and as dbt would for a console', () => {
       'sources: [{ name: crm, database: lake, tables: [{ name: contacts, identifier: Contact }] }]',
   });
   const nodes = ['named', 'contacts', 'passing'].map(node);
-  expect(nodes.slice(0, 2).map((each) => templateSql(relation(each), DIALECTS.duckdb))).toEqual([
-    `{{ ref('store', 'named') }}`,
-    `{{ source('crm', 'contacts') }}`,
-  ]);
+  expect(
+    nodes.slice(0, 2).map((each) => templateSql(relation(each), DIALECTS.duckdb, 'store')),
+  ).toEqual([`{{ ref('named') }}`, `{{ source('crm', 'contacts') }}`]);
   expect(nodes.map(relationNames(analysis, nodes))).toEqual([
     '"main_marts"."other"',
     '"lake"."crm"."Contact"',

@@ -28,7 +28,11 @@ export function nextBatch(queries: readonly Query[], project: Project, wary: boo
   const { dialect } = project.engine();
   const [first] = queries;
   if (first && readsEphemeral(first, project))
-    return { queries: [first], template: READY + templateSql(first.sql, dialect), shown: true };
+    return {
+      queries: [first],
+      template: READY + templateSql(first.sql, dialect, project.name()),
+      shown: true,
+    };
 
   const steps: string[] = [];
   let bytes = READY.length + END.length;
@@ -64,11 +68,13 @@ const ANSWER =
 function stepOf({ sql }: Query, project: Project, wary: boolean): string {
   // A source may be a file or another database, which dbt cannot list.
   const models = wary ? nodesIn(sql).filter(({ kind }) => kind !== 'source') : [];
-  const absent = models.map((node) => `load_relation(${referenceTo(node)}) is none`).join(' or ');
+  const absent = models
+    .map((node) => `load_relation(${referenceTo(node, project.name())}) is none`)
+    .join(' or ');
   const answer = absent
     ? `{% if ${absent} %}${say("'absent'")}{% else %}${ANSWER}{% endif %}`
     : ANSWER;
   // The refs stand outside `if execute`, where dbt's first pass finds them.
-  const text = templateSql(sql, project.engine().dialect);
+  const text = templateSql(sql, project.engine().dialect, project.name());
   return `{% set q %}${text}\n{% endset %}{% if execute %}${answer}{% endif %}\n`;
 }

@@ -28,7 +28,7 @@ export function eventOf(line: string): LogEvent | undefined {
 /** Enough for a driver's message with its hint, and not for a page of SQL. */
 const MAX_MESSAGE_LENGTH = 400;
 const PREAMBLE =
-  /^(?:Encountered an error:|(?:Runtime|Database|Compilation) Error(?: in sql_?operation inline_query.*)?|LINE \d+:.*|\^+|-+|> (?:in|called by) .*)$/i;
+  /^(?:Encountered an error:|(?:Runtime|Database|Compilation) Error(?: in sql[_ ]?operation inline_query.*)?|LINE \d+:.*|\^+|-+|> (?:in|called by) .*)$/i;
 
 /** dbt's errors as one line, with no secret and without the headings that it wraps them in. */
 export function errorText(errors: readonly string[], env: NodeJS.ProcessEnv): string {

@@ -42,7 +42,7 @@ function rendered(analysis: Analysis, nodes: readonly Node[]): (string | undefin
   if (!beside || nodes.length === 0) return [];
   const [folder, name] = [posix.dirname(beside.file), 'grainline_relation_names.sql'];
   const file = `${folder}/${name}`;
-  const refs = nodes.map((node) => `{{ ${referenceTo(node)} }}`);
+  const refs = nodes.map((node) => `{{ ${referenceTo(node, analysis.project.name())} }}`);
   const added = { text: `{{ config(enabled=true) }}${refs.join(SEPARATOR)}` };
   const real = analysis.host;
   const host = new FileHost({

@@ -71,21 +71,26 @@ export function plainSql({ parts }: Sql, dialect: Dialect, nameOf: (node: Node) 
 }
 
 /** For dbt: relations are `ref` and `source` calls, and nothing else can be read as Jinja. */
-export function templateSql({ parts }: Sql, dialect: Dialect): string {
+export function templateSql({ parts }: Sql, dialect: Dialect, home?: string): string {
   return parts
     .map((part) =>
       part.kind === 'relation'
-        ? `{{ ${referenceTo(part.node)} }}`
+        ? `{{ ${referenceTo(part.node, home)} }}`
         : spelled(part, dialect).replace(UNSAFE_IN_TEMPLATE, (run) => `{{ ${jinjaString(run)} }}`),
     )
     .join('');
 }
 
-/** The Jinja expression that names a node. */
-export function referenceTo({ kind, name, sourceName = '', packageName, version }: Node): string {
+/** The Jinja expression that names a node, in the project called `home`. */
+export function referenceTo(
+  { kind, name, sourceName = '', packageName, version }: Node,
+  home?: string,
+): string {
   if (kind === 'source') return `source(${jinjaString(sourceName)}, ${jinjaString(name)})`;
   const versioned = version === undefined ? '' : `, v=${jinjaString(version)}`;
-  return `ref(${jinjaString(packageName)}, ${jinjaString(name)}${versioned})`;
+  // A project's own `ref` macro may take one name only.
+  const owner = packageName === home ? '' : `${jinjaString(packageName)}, `;
+  return `ref(${owner}${jinjaString(name)}${versioned})`;
 }
 
 /**
