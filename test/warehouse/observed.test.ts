@@ -140,6 +140,19 @@ describe('counted duplicates', () => {
     expect(found()).toEqual(before);
   });
 
+  it('are named in the message, and break a tested key of the model that joins', () => {
+    const project = open({
+      'models/revenue.sql': `select o.order_id, p.region from {{ ref('orders') }} as o
+        left join {{ ref('people') }} as p on p.person_id = o.customer_id`,
+      'models/revenue.yml':
+        'models: [{ name: revenue, columns: [{ name: order_id, data_tests: [unique] }] }]',
+    });
+    project.count('people:person_id', { duplicates: 3 });
+    expect(allFindings(project).map(({ message }) => message)).toEqual([
+      '`order_id` is tested as unique, and can repeat: a row of `orders` can match several of `people`, where a count found duplicates of `person_id`.',
+    ]);
+  });
+
   it('are ignored where the SQL cannot give them', () => {
     const { count, keys, found } = open({
       'models/people.sql': `select id as person_id, max(region) as region from {{ source('crm', 'contacts') }} group by id`,

@@ -11,6 +11,7 @@ import type { Subject } from '../../workspace/meaning/subject';
 import { hasSql } from '../../workspace/model';
 import { judgedFactsAt, judgedLine } from './judged';
 import { code, link, phrase, series, strong, type Card, type Line } from './markup';
+import { resultLines } from './results';
 import { because, capitalised, described, gapText } from './wording';
 
 const MAX_OTHER_KEYS = 2;
@@ -25,6 +26,7 @@ export function nodeCard(analysis: Analysis, id: NodeId): Card {
     ...judgedFactsAt(analysis, id)
       .filter(({ kind }) => kind === 'grain')
       .map(judgedLine),
+    ...resultLines(analysis, id),
     coverage(analysis, node),
     description ? described(description) : [],
   ];
@@ -77,7 +79,9 @@ function matching(analysis: Analysis, matches: Matches, one: string, other: stri
         '.',
       ];
     case 'many': {
-      const { key, free, proof } = matches;
+      const { key, free, proof } = matches.counted
+        ? { key: [], free: [], proof: matches.counted.proof }
+        : matches;
       const grain = key.length > 0 ? `, with one row per ${listed(key)}` : '';
       return [
         ...phrase(`A row of ${one} can match several of ${other}${grain}`),

@@ -132,7 +132,7 @@ function* harmsOf(join: Join, context: RuleContext): Generator<Harm> {
       yield { repetition, match, says, related: [], fixes: left.fixes };
     }
     // Anything but a parent joined to its children may well be one to one.
-    const parentToChild = match.oneToMany && (match.bindsPart || match.foreign);
+    const parentToChild = match.counted ?? (match.oneToMany && (match.bindsPart || match.foreign));
     if (repetition.lookedUp || match.proof.loose || !parentToChild) continue;
     yield* brokenKeys(repetition, match, context);
     if (isOnlyProbed(join, context)) {

@@ -11,6 +11,11 @@ import type { Overcount } from './overcounts';
 
 /** Binding part of a key shows that there is more to it. Missing a key only leaves that open. */
 export function severityOf(match: ManyMatches): Severity {
+  const byKeys = severityByKeys(match);
+  return match.counted && byKeys === 'info' ? 'warning' : byKeys;
+}
+
+function severityByKeys(match: ManyMatches): Severity {
   const { proof, key, free, oneToMany, foreign } = match;
   if (match.acrossSources) return 'info';
   if (!match.bindsPart) {
@@ -51,6 +56,8 @@ export function isDeclared({ proof }: ManyMatches): boolean {
 
 /** "`orders` can have several matches in `order_items`, one for each `line_no`". */
 export function whyRepeated({ side, match }: Pick<Repetition, 'side' | 'match'>): string {
+  if (isOnlyCounted(match))
+    return `a row of ${quoted(side)} can match several of ${quoted(match.side)}, where a count found duplicates of ${listed(match.counted?.columns ?? [])}`;
   if (match.key.length === 0)
     return `a row of ${quoted(side)} is repeated for each element of ${quoted(match.side)}`;
   return `a row of ${quoted(side)} can match several of ${quoted(match.side)}, one for each ${listed(match.free)}`;
@@ -60,9 +67,15 @@ export function overcountText({ call, name }: Overcount): string {
   return `${call.name.toUpperCase()} counts ${quoted(name)} more than once`;
 }
 
-export function keyEvidence({ proof, side, key }: ManyMatches): Related[] {
+/** No key is known, and `key` holds a stand-in. */
+function isOnlyCounted({ counted, proof }: ManyMatches): boolean {
+  return counted !== undefined && counted.proof.steps[0]?.says === proof.steps[0]?.says;
+}
+
+export function keyEvidence(match: ManyMatches): Related[] {
+  const { proof, side, key } = match;
   return evidenceOf(proof.steps.slice(0, 2)).map((step, index) =>
-    index === 0 && key.length > 0
+    index === 0 && key.length > 0 && !isOnlyCounted(match)
       ? {
           ...step,
           message: `${quoted(side)} has one row per ${listed(key)}: ${proof.steps[0]?.says ?? ''}`,

@@ -63,11 +63,12 @@ function likelyGrain(node: Node, { own, summary, storage, branches }: ReadModel)
   };
   const merged = storage.kind === 'incremental' && storage.strategy === 'merge';
   const mergeKey = merged ? keyNames(storage) : [];
+  const isCounted = keysOfSummary(summary).every(({ proof }) => proof.origin === 'observed');
   const id = summary.columns.find(({ name }) => namesOwnKey(node, name));
   return (
     (mergeKey.length > 0 ? named(mergeKey, 'as its `unique_key` assumes') : undefined) ??
     firstKey(own, 'if the keys of its parents hold') ??
-    firstKey(summary, 'as its settings say') ??
+    firstKey(summary, isCounted ? 'as a count found' : 'as its settings say') ??
     firstKey(branches[0].summary, 'as a full refresh gives') ??
     (id && { columns: [id], because: 'to judge by the name' })
   );
