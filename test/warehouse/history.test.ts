@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { MarkupKind } from 'vscode-languageserver';
 import { historyLines } from '../../server/src/cli/history-text';
 import { markupOf } from '../../server/src/lsp/features/markup';
-import { resultLines } from '../../server/src/lsp/features/results';
+import { nodeCard } from '../../server/src/lsp/features/relation-card';
 import { DIALECTS } from '../../server/src/sql/dialects';
 import { scriptsOf, type ScriptOptions } from '../../server/src/warehouse/assertions/scripts';
 import { subjectsOf } from '../../server/src/warehouse/assertions/subjects';
@@ -135,8 +135,8 @@ test('--emit and --load give the results, a gate, and the lines of the hover', a
   await check();
   const analysis = analysisOf(root);
   const hover = (name: string) =>
-    markupOf(resultLines(analysis, `model.shop.${name}`), MarkupKind.Markdown).value;
-  expect(hover('totals')).toBe('');
+    markupOf(nodeCard(analysis, `model.shop.${name}`), MarkupKind.Markdown).value;
+  expect(hover('totals')).not.toContain('check');
 
   const { out: query } = await grainline(root, 'history --emit');
   write(root, 'rows.json', JSON.stringify(await run(query)));
@@ -147,7 +147,7 @@ test('--emit and --load give the results, a gate, and the lines of the hover', a
 
   expect(read(root, '.grainline/cache/.gitignore')).toBe('*\n');
   analysis.host.fileChanged(`${analysis.project.root}/.grainline/cache/history.jsonl`);
-  expect(hover('totals').replace(/\d{4}-.* UTC/, 'TIME')).toBe(
+  expect(hover('totals').replace(/\d{4}-.* UTC/, 'TIME')).toContain(
     '**2 of 2 checks failed** on TIME: `key(shop)` (2 rows) and `not_null(n)` (1 row).\n\n' +
       '3 rows (+1) · last 2 runs ▆█ · results ✓✗',
   );
