@@ -22,6 +22,8 @@ export interface Setup {
   readonly vsix: string;
   /** User settings, beside those that every test has. */
   readonly settings?: object;
+  /** Opens the folder in Restricted Mode. Default: it is trusted. */
+  readonly asksForTrust?: boolean;
 }
 
 /** The version that the suite's selectors were written for. */
@@ -76,7 +78,12 @@ function commonArguments(home: string): string[] {
   ];
 }
 
-async function launchDesktop({ home, workspace, vsix }: Setup): Promise<Editor> {
+function trustArguments({ asksForTrust }: Setup): string[] {
+  return asksForTrust ? [] : ['--disable-workspace-trust'];
+}
+
+async function launchDesktop(setup: Setup): Promise<Editor> {
+  const { home, workspace, vsix } = setup;
   const executablePath = await downloadAndUnzipVSCode(VSCODE_VERSION).catch((cause: unknown) => {
     const advice =
       'Install code-server from conda-forge, and set GRAINLINE_CODE_SERVER to its prefix.';
@@ -91,7 +98,7 @@ async function launchDesktop({ home, workspace, vsix }: Setup): Promise<Editor> 
   execFileSync(quote(cli), [...common, ...asRoot, '--install-extension', vsix].map(quote), {
     shell,
   });
-  const quiet = ['--disable-updates', '--disable-workspace-trust', '--skip-release-notes'];
+  const quiet = ['--disable-updates', ...trustArguments(setup), '--skip-release-notes'];
   const app = await _electron.launch({
     executablePath,
     env: { ...process.env, ...NO_JUDGE },
@@ -102,7 +109,8 @@ async function launchDesktop({ home, workspace, vsix }: Setup): Promise<Editor> 
   return { page, close: () => app.close() };
 }
 
-async function launchCodeServer(prefix: string, { home, workspace, vsix }: Setup): Promise<Editor> {
+async function launchCodeServer(prefix: string, setup: Setup): Promise<Editor> {
+  const { home, workspace, vsix } = setup;
   const config = path.join(home, 'config.yaml');
   fs.writeFileSync(config, 'auth: none\n');
   const xdg = path.join(home, 'xdg');
@@ -123,7 +131,7 @@ async function launchCodeServer(prefix: string, { home, workspace, vsix }: Setup
   const browser = await launchBrowser();
   const server = spawn(
     node,
-    [...common, '--bind-addr=127.0.0.1:0', '--disable-proxy', '--disable-workspace-trust'],
+    [...common, '--bind-addr=127.0.0.1:0', '--disable-proxy', ...trustArguments(setup)],
     { env, detached: true, stdio: ['ignore', 'pipe', 'inherit'] },
   );
   const close = async () => {
