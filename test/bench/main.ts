@@ -8,6 +8,7 @@ import { drawSample } from './sample';
 import { speedCommand } from './speed/command';
 import { measureSyntax } from './syntax';
 import { percent, printTable } from './table';
+import { measureWitnesses, type WitnessOptions } from './witness';
 
 const bench = new Command('npm run bench --');
 
@@ -67,6 +68,17 @@ bench
   .option('--seed <number>', 'the seed', Number, 1)
   .action((folders: string[], options: { size: number; seed: number }) => {
     console.log(JSON.stringify(drawSample(folders, options), null, 2));
+  });
+
+bench
+  .command('witness')
+  .description('how many findings are shown on rows, and how soon')
+  .argument('<folders...>', 'projects, or folders of projects')
+  .option('--serious', 'only errors and warnings')
+  .option('--every <count>', 'one model in this many', Number, 1)
+  .option('--engine <folder>', 'the engine that `npm run build` wrote', 'dist/duckdb')
+  .action(async (folders: string[], options: WitnessOptions) => {
+    printTable(await measureWitnesses(folders, options));
   });
 
 bench.addCommand(speedCommand());

@@ -1,57 +1,59 @@
+import path from 'node:path';
+import { Engine } from '../../server/src/witness/engine/engine';
 import { hasWitnesses, witnessOf } from '../../server/src/witness/find';
-import type { Database } from '../../server/src/witness/database';
-import type { Analysis } from '../../server/src/workspace/analysis';
 import { Findings, type Finding } from '../../server/src/workspace/findings';
 import type { WitnessOutcome } from '../../shared/src/witness';
 import { projectsUnder } from './projects';
 import { percent, type Row } from './table';
 
-export interface Attempt {
-  readonly project: string;
+export interface WitnessOptions {
+  /** The folder of the built engine. */
+  readonly engine: string;
+  /** Leaves out the findings that are only information. */
+  readonly serious?: boolean;
+  /** Takes one model in this many, of each project. */
+  readonly every: number;
+}
+
+interface Attempt {
   readonly finding: Finding;
-  readonly line: number;
   readonly outcome: WitnessOutcome;
+  /** Of the search alone: the model has been analysed by then. */
   readonly milliseconds: number;
 }
 
 /** How many findings are shown on rows, by rule. Those that are not go to standard error. */
 export async function measureWitnesses(
   folders: readonly string[],
-  database: Database,
+  { engine, serious, every }: WitnessOptions,
 ): Promise<Row[]> {
-  await database.run('select 1');
+  const database = new Engine({ folder: path.resolve(engine) });
+  const isTaken = ({ rule, severity }: Finding) =>
+    hasWitnesses(rule) && !(serious && severity === 'info');
   const attempts: Attempt[] = [];
-  for (const { name, analysis } of projectsUnder(folders)) {
-    for await (const attempt of attemptsIn(name, analysis, database)) {
-      const { finding, line, outcome } = attempt;
-      attempts.push(attempt);
-      if (outcome.kind !== 'found')
-        console.error(`${name} ${finding.node.name}:${line} ${finding.rule}: ${outcome.reason}`);
+  try {
+    for (const { name, analysis } of projectsUnder(folders)) {
+      const findings = new Findings(analysis);
+      for (const { id } of analysis.checked().filter((_, index) => index % every === 0)) {
+        for (const finding of findings.of(id).filter(isTaken)) {
+          // The engine starts, or starts again after a rest, outside the time.
+          await database.run('select 1');
+          const start = performance.now();
+          const outcome = await witnessOf(finding, findings, database);
+          attempts.push({ finding, outcome, milliseconds: performance.now() - start });
+          if (outcome.kind === 'found') continue;
+          const line = analysis.lines(finding.place.file).lineAt(finding.place.start) + 1;
+          console.error(`${name} ${finding.node.name}:${line} ${finding.rule}: ${outcome.reason}`);
+        }
+      }
     }
+  } finally {
+    await database.close();
   }
   return tableOf(attempts);
 }
 
-/** The time is that of the search alone: the model has been analysed by then. */
-export async function* attemptsIn(
-  project: string,
-  analysis: Analysis,
-  database: Database,
-  nodes = analysis.checked(),
-): AsyncGenerator<Attempt> {
-  const findings = new Findings(analysis);
-  for (const { id } of nodes) {
-    for (const finding of findings.of(id).filter(({ rule }) => hasWitnesses(rule))) {
-      const start = performance.now();
-      const outcome = await witnessOf(finding, findings, database);
-      const milliseconds = performance.now() - start;
-      const line = analysis.lines(finding.place.file).lineAt(finding.place.start) + 1;
-      yield { project, finding, line, outcome, milliseconds };
-    }
-  }
-}
-
-export function tableOf(attempts: readonly Attempt[]): Row[] {
+function tableOf(attempts: readonly Attempt[]): Row[] {
   const rules = [...new Set(attempts.map(({ finding }) => finding.rule))].sort();
   const rowOf = (rule: string, own: readonly Attempt[]): Row => {
     const found = own.flatMap(({ outcome }) => (outcome.kind === 'found' ? [outcome.witness] : []));
