@@ -93,11 +93,15 @@ export function startServer(transport: 'stdio' | 'ipc'): void {
   });
 
   followDocuments(connection, session);
-  connection.onCodeAction(async (params) => {
-    const [actions, tests] = [
-      codeActions(session(), params, client, witnesses),
-      testGapActions(session(), params),
-    ];
+  connection.onCodeAction(async (params, token) => {
+    const [actions, tests] = await session().whenReady(
+      { uri: params.textDocument.uri, token, at: true },
+      () =>
+        [
+          codeActions(session(), params, client, witnesses),
+          testGapActions(session(), params),
+        ] as const,
+    );
     return [...(await actions), ...tests];
   });
   registerCommands(connection, session, witnesses);
