@@ -146,6 +146,27 @@ describe('the command', () => {
     expect(read(root, 'sales_new.csv')).toBe(files['sales_new.csv']);
   });
 
+  it.each([
+    ['rules: { semantic_break: { severity: error } }', 1, ['error', 'error'], 0],
+    ['rules: { semantic_break: { severity: off } }', 0, [], 0],
+    ['waivers: [{ rule: semantic_break, model: kpis, reason: Expected }]', 0, ['warning'], 1],
+  ])('obeys %s', async (settings, code, severities, waived) => {
+    const root = folderWith({
+      ...files,
+      ...SOURCES,
+      'dbt_project.yml': 'name: shop\n',
+      'grainline.yml': `${settings}\n`,
+      'models/kpis.sql': `select ${CASE} as stage from {{ source('app', 'sales') }}`,
+    });
+    const run = await grainline(root, 'drift sales_old.csv sales_new.csv --format json');
+    const { findings, suppressed } = JSON.parse(run.out) as DriftReport;
+    expect([run.code, findings.map(({ severity }) => severity), suppressed.length]).toEqual([
+      code,
+      severities,
+      waived,
+    ]);
+  });
+
   it('finds the project and the table', async () => {
     const root = folderWith({
       ...files,

@@ -28,7 +28,7 @@ const [BEFORE, AFTER] = [orders(400, 1), orders(420, 2)];
 
 describe('stays quiet on', () => {
   it('two samples of one table', () => {
-    const size = fc.integer({ min: 20, max: 200 });
+    const size = fc.integer({ min: 10, max: 200 });
     fc.assert(
       fc.property(seed, seed, size, size, (a, b, n, m) => {
         expect(breaks(orders(n, a), orders(m, b))).toEqual([]);
@@ -70,7 +70,7 @@ describe('stays quiet on', () => {
 
   it('tiny tables, whatever happens to them', () => {
     fc.assert(
-      fc.property(seed, fc.integer({ min: 1, max: 19 }), (a, n) => {
+      fc.property(seed, fc.integer({ min: 1, max: 9 }), (a, n) => {
         const broken = orders(n, a).map((row) => ({
           ...row,
           amount: +row.amount! * 100,
@@ -104,7 +104,7 @@ describe('stays quiet on', () => {
   });
 
   it('a rare member among other rare ones', () => {
-    const rare = (name: string) => changed(BEFORE, 'status', (it, at) => (at === 5 ? name : it));
+    const rare = (name: string) => changed(BEFORE, 'status', (it, at) => (at < 3 ? name + at : it));
     expect(compared(rare('held'), rare('lost')).gains).toEqual([]);
   });
 });
@@ -134,6 +134,37 @@ describe('finds', () => {
     expect(compared(BEFORE, changed(AFTER, column, change)).signals).toEqual([
       { kind, column, message: expect.stringContaining(words) as string },
     ]);
+  });
+
+  it.each([12, 20, 30])('each kind of break in the same %i rows', (count) => {
+    const rows = orders(count, 7);
+    const wide = changed(rows, 'amount', (_, at) => 1.37 * 2 ** at);
+    expect([
+      breaks(
+        wide,
+        changed(wide, 'amount', (it) => +it * 10),
+      ),
+      breaks(
+        rows,
+        changed(rows, 'amount', (it) => Math.round(+it)),
+      ),
+      breaks(
+        rows,
+        changed(rows, 'amount', (it, at) => (at < Math.max(8, count / 3) ? '' : it)),
+      ),
+      breaks(rows, changed(rows, 'ordered_at', shifted(-5))),
+    ]).toEqual([
+      ['magnitude amount'],
+      ['precision amount'],
+      ['null_rate amount'],
+      ['hour_shift ordered_at'],
+    ]);
+  });
+
+  it('a new member of one row, though an old one is rare too', () => {
+    const rows = changed(orders(30, 1), 'status', (it, at) => (at === 0 ? 'held' : it));
+    const later = changed(rows, 'status', (it, at) => (at === 1 ? 'lost' : it));
+    expect(compared(rows, later).gains).toMatchObject([{ members: new Map([['lost', 1]]) }]);
   });
 
   it('dates that moved off midnight', () => {

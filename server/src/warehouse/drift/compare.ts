@@ -3,7 +3,7 @@ import { hourShift } from './hours';
 import { magnitudeText, powerMoved } from './magnitude';
 import { numberPrecision, timePrecision } from './precision';
 import { columnKey, sum, type ColumnProfile, type Numbers, type Profile } from './profile';
-import { MIN_VALUES, percentText, surelyRose, type Signal } from './signal';
+import { MIN_VALUES, percentText, SURE, surelyRose, type Signal } from './signal';
 
 /** What two profiles show by themselves. Whether a new member matters is for the project to say. */
 export interface Differences {
@@ -25,7 +25,11 @@ const STABLE_ROWS = 1.5;
 /** A NULL rate jumps if it rises by the first and triples, or rises by the second. */
 const SMALL_JUMP = 0.05;
 const LARGE_JUMP = 0.2;
-/** In a category with rare members, one is new only if chance would hide it less often than this. */
+/** In standard errors. A jump that is both large and threefold is seldom chance, so it needs fewer. */
+const SURE_OF_LEAP = 3;
+/** This many members of one or two rows tell of others that were not seen at all. */
+const LONG_TAIL = { numbers: 1, text: 3 };
+/** In a category with a long tail, a member is new only if chance would hide it less often than this. */
 const UNLIKELY = 0.001;
 const ID_NAME =
   /(?:^|_)(?:id|key|pk|fk|sk|uuid|guid|code|zip|postcode|phone|sku|ean|seq|no|nr|number|version)$|^id_/;
@@ -77,8 +81,10 @@ function onlyIn(profile: Profile, other: Profile): string[] {
 
 function nullJump(was: number, of: number, now: number, nowOf: number): Signal | undefined {
   const [before, after] = [was / of, now / nowOf];
-  const least = after >= 3 * before ? SMALL_JUMP : LARGE_JUMP;
-  if (after - before < least || !surelyRose(was, of, now, nowOf)) return undefined;
+  const [isLarge, tripled] = [after - before >= LARGE_JUMP, after >= 3 * before];
+  const jumped = isLarge || (tripled && after - before >= SMALL_JUMP);
+  const errors = isLarge && tripled ? SURE_OF_LEAP : SURE;
+  if (!jumped || !surelyRose(was, of, now, nowOf, errors)) return undefined;
   const message = `is NULL in ${percentText(after)} of the rows, up from ${percentText(before)}.`;
   return { kind: 'null_rate', message };
 }
@@ -125,15 +131,15 @@ function gainOf(was: ColumnProfile, now: ColumnProfile): Gain | undefined {
   const known = new Map(was.members.map(([member, rows]) => [folded(member), rows]));
   const [n, m] = [sum([...known.values()]), sum(now.members.map(([, rows]) => rows))];
   if (n < MIN_VALUES) return undefined;
-  // Members that were seen once or twice tell of others that were not seen at all.
-  const hasRare = [...known.values()].some((rows) => rows <= 2);
+  const numeric = now.numbers !== undefined;
+  const rare = [...known.values()].filter((rows) => rows <= 2);
+  const hasTail = rare.length >= LONG_TAIL[numeric ? 'numbers' : 'text'];
   const gained = now.members
     .filter(([member]) => !known.has(folded(member)))
-    .filter(([, rows]) => !hasRare || (m / (n + m)) ** rows < UNLIKELY)
+    .filter(([, rows]) => !hasTail || (m / (n + m)) ** rows < UNLIKELY)
     .sort(([, a], [, b]) => b - a);
   if (gained.length === 0) return undefined;
-  const [earlier, numeric] = [[...known.keys()], now.numbers !== undefined];
-  return { column: now.name, members: new Map(gained), earlier, numeric };
+  return { column: now.name, members: new Map(gained), earlier: [...known.keys()], numeric };
 }
 
 /** A spreadsheet writes `true` as `TRUE`. */

@@ -4,6 +4,8 @@ import { MIN_VALUES, type Signal } from './signal';
 
 /** How much of chi-squared a shift must take away. Chance stays far below it. */
 const MIN_GAIN = 35;
+/** Two samples fit no better than chance. A fit this close is of the same rows, and needs less gain. */
+const SAME_ROWS = { left: 0.1, gain: 10 };
 /** A shift must leave at most this share of the difference, or no more than chance would. */
 const MAX_LEFT = 0.25;
 const CHANCE_LEFT = 40;
@@ -27,7 +29,9 @@ export function hourShift(before: Times, after: Times): Signal | undefined {
   const best = Math.min(...misfits);
   const moved = sum(pairs(0).map(([a, b]) => Math.abs(a / n - b / m))) / 2;
   const explains = best <= Math.max(MAX_LEFT * unshifted, CHANCE_LEFT);
-  if (unshifted - best < MIN_GAIN || !explains || moved < MIN_MOVED) return undefined;
+  const isSameRows = before.manyDays && isSpread(before) && best <= SAME_ROWS.left * unshifted;
+  const leastGain = isSameRows ? SAME_ROWS.gain : MIN_GAIN;
+  if (unshifted - best < leastGain || !explains || moved < MIN_MOVED) return undefined;
 
   const shift = misfits.indexOf(best);
   const hours = Math.min(shift, HOURS - shift);

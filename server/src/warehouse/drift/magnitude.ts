@@ -5,6 +5,8 @@ import { MIN_VALUES, SURE } from './signal';
 const TOLERANCE = 0.15;
 /** With the allowance for chance, it still keeps a move of 5 times out. */
 const MAX_TOLERANCE = 0.29;
+/** Two samples do not agree this closely in both size and spread. The same rows, rescaled, do. */
+const SAME_ROWS = 0.002;
 
 /** The power of ten by which the values moved as a whole, or 0. */
 export function powerMoved(before: Numbers, after: Numbers): number {
@@ -18,7 +20,9 @@ export function powerMoved(before: Numbers, after: Numbers): number {
   // A new unit keeps the shape. Counters and ids that ran on bunch up instead.
   const widest = Math.max(before.spread, after.spread);
   const keepsShape = Math.abs(before.spread - after.spread) <= 0.05 + widest / 3;
-  return isNear && keepsShape && Math.abs(shift) > (SURE + 1) * error ? power + 0 : 0;
+  const misfit = Math.max(Math.abs(shift - power), Math.abs(before.spread - after.spread));
+  const isSure = Math.abs(shift) > (SURE + 1) * error || (n === m && misfit <= SAME_ROWS);
+  return isNear && keepsShape && isSure ? power + 0 : 0;
 }
 
 export function magnitudeText(before: Numbers, after: Numbers, power: number): string {

@@ -25,8 +25,8 @@ export function numberPrecision(
   if (place > (isId ? MANGLED_ID_PLACE : MAX_DECIMALS)) return undefined;
   const now =
     place > 0
-      ? `have at most ${place} decimal${place === 1 ? '' : 's'}`
-      : `are ${place === 0 ? 'whole numbers' : `multiples of ${(10 ** -place).toLocaleString('en-US')}`}`;
+      ? `now have at most ${place} decimal${place === 1 ? '' : 's'}`
+      : `are now ${place === 0 ? 'whole numbers' : `multiples of ${(10 ** -place).toLocaleString('en-US')}`}`;
   return { kind: 'precision', message: lostText(now, lost.share) };
 }
 
@@ -39,7 +39,7 @@ export function timePrecision(before: Times, after: Times): Signal | undefined {
     const message = `is now written only to the ${unit}. A spreadsheet or an export does that too, so it is not counted as lost precision.`;
     return { kind: 'note', message };
   }
-  const now = unit === 'day' ? 'have no time of day' : `are whole ${unit}s`;
+  const now = unit === 'day' ? 'now have no time of day' : `are now whole ${unit}s`;
   return { kind: 'precision', message: lostText(now, lost.share) };
 }
 
@@ -62,5 +62,5 @@ function collapse(before: readonly number[], after: readonly number[]) {
 }
 
 function lostText(now: string, share: number): string {
-  return `lost precision: its values now ${now}, and ${percentText(share)} of them used to be finer.`;
+  return `lost precision: its values ${now}, and ${percentText(share)} of them used to be finer.`;
 }
