@@ -189,6 +189,23 @@ describe('the command', () => {
     'profiles.yml': 'shop: { target: dev, outputs: { dev: { type: duckdb, path: shop.duckdb } } }',
   };
 
+  test.each([
+    ['postgres', '"m"'],
+    ['snowflake', 'm'],
+    ['bigquery', '`m`'],
+  ])('with no profile, leaves the default schema to the %s session', async (dialect, name) => {
+    const root = folderWith({
+      'dbt_project.yml': 'name: shop\nprofile: nowhere',
+      'models/m.sql': 'select 1 as n',
+      'models/custom.sql': "{{ config(schema='fin') }} select 1 as n",
+    });
+    const { code, out, err } = await grainline(root, `assertions --out out --dialect ${dialect}`);
+    expect([code, fs.readdirSync(path.join(root, 'out'))]).toEqual([0, ['m.sql']]);
+    expect(read(root, 'out/m.sql')).toContain(`from ${name}`);
+    expect(err).toContain('builds m, so the scripts look in the schema of the session');
+    expect(out).toContain('Skipped custom: no profile says');
+  });
+
   test('writes a script for each table, and a selection removes only what has no model', async () => {
     const root = folderWith(PROJECT);
     const first = await grainline(root, 'assertions --out out');

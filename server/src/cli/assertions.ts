@@ -60,6 +60,11 @@ function runAssertions(dir: string | undefined, flags: AssertionFlags): void {
   for (const omission of omissions) warn(faultText(analysis, omission));
   if (analysis.project.engine().dialect.name === 'generic')
     warn('the dialect is not known, so the scripts may not suit your engine. Pass --dialect.');
+  const bare = models.flatMap(({ node, isBare }) => (isBare ? node.label : []));
+  if (bare.length > 0)
+    warn(
+      `no profile says where dbt builds ${someOf(bare)}, so the scripts look in the schema of the session that runs them. For full names, pass --profiles-dir or --manifest.`,
+    );
   const files = [setup, ...models, loads].filter((each) => each !== undefined);
   const removed = writeScripts(flags.out, analysis.project.name(), files, scripts.isCurrent);
   if (flags.format === 'json') printJson(reportOf(analysis, scripts, removed));

@@ -18,6 +18,8 @@ export interface NamedRelation {
   /** As dbt writes it. */
   readonly name: string;
   readonly parts: readonly { readonly text: string; readonly quoted: boolean }[];
+  /** The name has no schema, so the session's is taken. */
+  readonly isBare?: boolean;
 }
 
 const types = { text: 'varchar', count: 'bigint', number: 'double precision', time: 'timestamp' };

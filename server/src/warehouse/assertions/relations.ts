@@ -7,10 +7,14 @@ import { WarehouseError } from '../error';
 import { relationNames } from '../relation-names';
 import type { NamedRelation } from './engines';
 
-/** Names that a script can run with. Gives undefined for one that still holds a placeholder. */
+/**
+ * Names that a script can run with. Gives undefined for one that still holds a placeholder. With
+ * `orBare`, a table in a default schema that nothing locates has its name alone, for the session to find.
+ */
 export function relationsOf(
   analysis: Analysis,
   nodes: readonly Node[],
+  { orBare = false } = {},
 ): (node: Node) => NamedRelation | undefined {
   const { dialect } = analysis.project.engine();
   const nameOf = relationNames(analysis, nodes);
@@ -21,11 +25,15 @@ export function relationsOf(
   return (node) => {
     const name = unlessUnknown(() => nameOf(node));
     if (name === undefined || name.includes(HOLE)) return undefined;
-    const parts = tokenize(name, dialect)
-      .filter(({ key }) => key !== '.')
-      .map(({ text, kind }) => ({ text, quoted: kind === 'quoted' }));
-    if (parts.slice(0, -1).some(({ text }) => isPlaceholder(text))) return undefined;
-    return { name, parts: parts.length === 3 ? parts : [] };
+    const tokens = tokenize(name, dialect).filter(({ key }) => key !== '.');
+    const parts = tokens.map(({ text, kind }) => ({ text, quoted: kind === 'quoted' }));
+    if (!parts.slice(0, -1).some(({ text }) => isPlaceholder(text)))
+      return { name, parts: parts.length === 3 ? parts : [] };
+    const [first, table] = tokens;
+    const isInDefault = tokens.length === 2 && first?.text.toLowerCase() === schema;
+    return orBare && isInDefault && table
+      ? { name: name.slice(table.start), parts: [], isBare: true }
+      : undefined;
   };
 }
 

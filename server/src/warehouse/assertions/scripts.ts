@@ -21,6 +21,8 @@ export interface ScriptOptions {
 export interface ModelScript extends ScriptFile {
   readonly node: Node;
   readonly relation: string;
+  /** `relation` has no schema, so the session's is taken. */
+  readonly isBare: boolean;
   readonly checks: readonly Check[];
 }
 
@@ -58,6 +60,7 @@ export function scriptsOf(
   const relationOf = relationsOf(
     analysis,
     nodes.filter(({ id }) => files.has(id)),
+    { orBare: true },
   );
 
   const models: ModelScript[] = [];
@@ -74,7 +77,14 @@ export function scriptsOf(
     faults.push(...found.faults);
     omissions.push(...unread(analysis, node), ...found.omissions);
     const text = preamble + textOf(recordingStatements(meta, node, relation, checks));
-    models.push({ node, file, text, relation: relation.name, checks });
+    models.push({
+      node,
+      file,
+      text,
+      relation: relation.name,
+      isBare: relation.isBare === true,
+      checks,
+    });
   }
 
   const byId = new Map(models.map((model) => [model.node.id, model]));
