@@ -125,6 +125,19 @@ it.each([
   ).toEqual(labels);
 });
 
+it.each([
+  ['ticket,state,opened_at', ['app.sales']],
+  ['ticket,opened_at', []],
+  ['ticket,state,a,b,c', []],
+])('guesses a source that lists no columns from what is read of it: %s', async (header, labels) => {
+  const { analysis } = projectWith({
+    ...SOURCES,
+    'models/m.sql': `select ticket, case state when 'a' then 1 else 0 end as n from {{ source('app', 'sales') }}`,
+  });
+  const snapshot = await snapshotOf(`${header}\n`, {}, 'before.csv');
+  expect(likelySubjects(analysis, [snapshot]).map(({ label }) => label)).toEqual(labels);
+});
+
 describe('the command', () => {
   const files = {
     'sales_old.csv': csvOf(BEFORE),

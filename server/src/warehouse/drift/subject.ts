@@ -53,8 +53,29 @@ export function likelySubjects(analysis: Analysis, snapshots: readonly Snapshot[
     if (alike.length > 0) return alike;
   }
   const raw = nodes.filter(({ kind }) => kind === 'source' || kind === 'seed');
-  return raw.filter((node) => likeness(node) === 1);
+  const same = raw.filter((node) => likeness(node) === 1);
+  if (same.length > 0) return same;
+  return best(raw, (node) => {
+    const used = usedColumns(analysis, node);
+    const fits = used.every((name) => columns.has(name));
+    return fits && (used.length >= MIN_USED_SHARE * columns.size || raw.length === 1)
+      ? used.length
+      : 0;
+  });
 }
+
+/** Those that are listed, and those that its readers carry on. A source often lists none. */
+function usedColumns(analysis: Analysis, { id }: Node): string[] {
+  const listed = analysis.summary(id)?.columns.map(({ name }) => name) ?? [];
+  const read = [...analysis.graph.children(id)]
+    .flatMap((child) => analysis.summary(child)?.columns ?? [])
+    .flatMap(({ lineage }) => lineage.sources)
+    .flatMap(({ node, column }) => (node === id ? column : []));
+  return [...new Set([...listed, ...read].map(columnKey))];
+}
+
+/** A table that shares fewer of a snapshot's columns than this may do so by chance. */
+const MIN_USED_SHARE = 0.5;
 
 /** A node of which no column is known, or only some, ranks below one whose columns all match. */
 const UNKNOWN_LIKENESS = 0.4;
