@@ -5,16 +5,32 @@ import { count, rangeSchema } from './places';
 
 const share = z.number().min(0).max(1);
 
-export const rulingSchema = z.enum(['agree', 'disagree', 'unclear']);
+const EXPLAINED = 'explained:';
+
+export type Verdict = 'agree' | 'disagree' | 'unclear';
+
+/** A failing row takes `unclear`, or an explanation such as `explained:wrong`. */
+export const rulingSchema = z.union([
+  z.enum(['agree', 'disagree', 'unclear']),
+  z.templateLiteral([EXPLAINED, z.string()]),
+]);
 export type Ruling = z.infer<typeof rulingSchema>;
 
-/** One exact finding, or one judgment together with the finding that it raises. */
+export function isVerdict(ruling: Ruling): ruling is Verdict {
+  return !ruling.startsWith(EXPLAINED);
+}
+
+export function explanationIn(ruling: Ruling | undefined): string | undefined {
+  return ruling === undefined || isVerdict(ruling) ? undefined : ruling.slice(EXPLAINED.length);
+}
+
+/** One exact finding, one failing row, or one judgment together with the finding that it raises. */
 export const queueItemSchema = z.object({
   /** The subject of its verdicts: the finding's id, or the judgment's subject. */
   id: z.string(),
   /** What it rested on when it was shown. Send it back with a verdict. */
   evidence: z.string(),
-  kind: z.enum(['exact', 'judged']),
+  kind: z.enum(['exact', 'judged', 'row']),
   model: z.string(),
   /** Absent on a judgment that raises no finding. */
   rule: z.string().optional(),
@@ -98,6 +114,22 @@ export const cardSchema = z.object({
       label: z.string().optional(),
     })
     .optional(),
+  /** A row that failed a test. These are values from the warehouse. */
+  row: z
+    .object({
+      test: z.string(),
+      /** How many rows the test stored, and how many of those that were read equal this one. */
+      total: count,
+      copies: count,
+      readAt: z.string(),
+      /** The tested column comes first. */
+      cells: z.array(
+        z.object({ name: z.string(), value: z.string().nullable(), tested: z.boolean() }),
+      ),
+      /** What a person may pick, with the keys 1 to 9. */
+      explanations: z.array(z.object({ name: z.string(), criterion: z.string() })),
+    })
+    .optional(),
   reach: z.object({
     /** Present if it is a column's reach, and not the whole model's. */
     column: z.string().optional(),
@@ -120,6 +152,18 @@ export const cardSchema = z.object({
 });
 export type Card = z.infer<typeof cardSchema>;
 
+/** "One of 12 rows that `not_null_orders_id` stored, read on 2027-01-14." */
+export function rowOrigin({ test, total, copies, readAt }: NonNullable<Card['row']>): string {
+  const rows = `${copies > 1 ? copies : 'One'} of ${total.toLocaleString('en-US')} rows`;
+  const alike = copies > 1 ? ', all alike' : '';
+  return `${total === 1 ? 'The only row' : rows} that \`${test}\` stored${alike}, read on ${readAt.slice(0, 10)}.`;
+}
+
+/** Quotes the text that would pass for NULL, or whose spaces would not show. */
+export function cellText(value: string): string {
+  return /^$|^\s|\s$|[\r\n]|^null$/i.test(value) ? JSON.stringify(value) : value;
+}
+
 export const agreementSchema = z.object({
   agree: count,
   disagree: count,
@@ -136,6 +180,10 @@ export const familyProgressSchema = z.object({
   summary: z.string(),
   /** The rules that rest on it. With none, it has no gate to earn. */
   rules: z.array(z.string()),
+  /** The families that need its answers, and that findings rest on. */
+  leadsTo: z.array(z.string()).optional(),
+  /** Its items are failing rows. */
+  triage: z.boolean().optional(),
   /** Its judgments in the queue, and those of them that no person has ruled on. */
   items: count,
   open: count,
@@ -147,6 +195,12 @@ export const familyProgressSchema = z.object({
   agreement: z.array(z.object({ answeredBy: z.string(), ...agreements })),
 });
 export type FamilyProgress = z.infer<typeof familyProgressSchema>;
+
+/** What verdicts on a family are for. */
+export function purposeOf({ rules, leadsTo = [], triage }: FamilyProgress) {
+  if (triage) return 'triage';
+  return rules.length > 0 || leadsTo.length > 0 ? 'findings' : 'agreement';
+}
 
 export const ruleProgressSchema = z.object({
   rule: z.string(),

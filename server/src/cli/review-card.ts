@@ -1,4 +1,12 @@
-import { isDismissed, type Card, type Excerpt } from '../../../shared/src/review';
+import {
+  cellText,
+  explanationIn,
+  isDismissed,
+  isVerdict,
+  rowOrigin,
+  type Card,
+  type Excerpt,
+} from '../../../shared/src/review';
 import { table } from './table';
 import { colour, highlighted, printable } from './terminal';
 
@@ -25,6 +33,8 @@ export function cardText(card: Card): string[] {
       ...prose(reach.text),
       ...verdictText(card),
     ],
+    card.row ? rowText(card.row) : [],
+    card.row ? explanationsText(card.row, judgment) : [],
     excerptText(excerpt),
     related.flatMap((each) => [
       ...table(
@@ -33,8 +43,8 @@ export function cardText(card: Card): string[] {
       ),
       ...excerptText(each.excerpt, true).slice(0, MAX_RELATED_LINES),
     ]),
-    judgment ? optionsText(judgment) : [],
-    judgment ? stateText(judgment) : [],
+    judgment && !card.row ? optionsText(judgment) : [],
+    judgment && !card.row ? stateText(judgment) : [],
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1);
 }
@@ -79,6 +89,25 @@ function fitted(line: string, margin: number): string {
 
 type Judged = NonNullable<Card['judgment']>;
 
+type Failing = NonNullable<Card['row']>;
+
+function rowText(row: Failing): string[] {
+  const cells = row.cells.map(({ name, value, tested }) => [
+    `${tested ? '>' : ' '} ${printable(name)}`,
+    value === null ? colour.dim('NULL') : printable(cellText(value)),
+  ]);
+  return [...prose(rowOrigin(row)), ...table(cells, '')];
+}
+
+function explanationsText({ explanations }: Failing, judgment: Judged | undefined): string[] {
+  const rows = explanations.map(({ name, criterion }, index) => {
+    const judged = judgment?.options.find((option) => option.name === name);
+    const share = judged ? [percent(judged.probability).padStart(4)] : [];
+    return [`${colour.bold(String(index + 1))} ${name}`, ...share, highlighted(oneLine(criterion))];
+  });
+  return table(rows, '');
+}
+
 function answerText({ question, options, label }: Judged, title: string): string[] {
   const shares = ranked(options)
     .slice(0, MAX_SUMMED_UP)
@@ -117,7 +146,9 @@ function stateText({ state }: Judged): string[] {
 
 function verdictText({ item, verdict }: Card): string[] {
   if (!verdict) return [];
-  const said = isDismissed(item) ? 'dismissed this finding' : SAID[verdict.verdict];
+  const { verdict: ruling } = verdict;
+  const ruled = isVerdict(ruling) ? SAID[ruling] : `picked ${explanationIn(ruling) ?? ''}`;
+  const said = isDismissed(item) ? 'dismissed this finding' : ruled;
   const note = verdict.note ? `: ${oneLine(verdict.note)}` : '.';
   const text = `${AUTHORS[verdict.by]} ${said} on ${verdict.at.slice(0, 10)}${note}`;
   return table([[printable(text)]], '').map((line) => colour.magenta(line));

@@ -14,6 +14,7 @@ export interface Size {
 
 const HELP = [
   'a  agree       d  disagree       u  unclear',
+  '1 to 9  pick what explains a failing row',
   's  skip (also →)                 b  back (also ←)',
   'z  undo your last verdict        r  restore a dismissed finding',
   'n  write a note, which goes with your next verdict on this card',
@@ -93,6 +94,12 @@ export class ReviewKeys {
 
   private act(name: string | undefined): string {
     const { session } = this;
+    const explanations = session.card()?.row?.explanations;
+    if (explanations && /^[\dad]$/.test(name ?? '')) {
+      const picked = explanations[Number(name) - 1];
+      if (picked) return session.rule(`explained:${picked.name}`);
+      return `Press 1 to ${explanations.length} to explain this row.`;
+    }
     if (name === 'a') return session.rule('agree');
     if (name === 'd') return session.rule('disagree');
     if (name === 'u') return session.rule('unclear');
@@ -144,8 +151,7 @@ export class ReviewKeys {
       ...(note ? [`Note: ${note}`] : []),
       ...prose(`To rule on: ${card.claim} ${card.effect}`),
       keys(
-        'a agree',
-        second,
+        ...(card.row ? [`1-${card.row.explanations.length} explain`] : ['a agree', second]),
         'u unclear',
         's skip',
         'z undo',

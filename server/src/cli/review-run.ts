@@ -1,10 +1,11 @@
 import { SCHEMA_VERSION } from '../../../shared/src/report';
-import { passes, type Card, type QueueFilter, type Ruling } from '../../../shared/src/review';
+import { passes, type Card, type QueueFilter, type Verdict } from '../../../shared/src/review';
 import { RULE_TEXTS } from '../rules/catalogue';
 import { StoreError } from '../store/appender';
 import { Findings } from '../workspace/findings';
 import { FAMILIES } from '../workspace/judged/families';
 import { ReviewQueue } from '../workspace/review/queue';
+import { UnfitRuling } from '../workspace/review/triage';
 import { Refusal } from './exit';
 import { faultText, openFromFlags, type Opened, type ProjectFlags } from './open';
 import { checkProject } from './report';
@@ -18,7 +19,8 @@ export interface ReviewFlags extends ProjectFlags, QueueFilter {
   readonly list?: boolean;
   readonly status?: boolean;
   readonly item?: string;
-  readonly agent?: Ruling;
+  readonly agent?: Verdict;
+  readonly explanation?: string;
   readonly note?: string;
   readonly restore?: boolean;
   readonly fromLabels?: boolean;
@@ -29,6 +31,8 @@ export async function runReview(dir: string | undefined, flags: ReviewFlags): Pr
     throw new Refusal(`--${flags.agent ? 'agent' : 'restore'} needs --item <id>; --list has ids.`);
   if (flags.note !== undefined && !flags.agent)
     throw new Refusal('--note goes with --agent. On a card, press n to write one.');
+  if (flags.explanation !== undefined && flags.agent !== 'agree')
+    throw new Refusal('--explanation goes with --agent agree. On a card, press its number.');
   if (flags.restore && !atTerminal())
     throw new Refusal("--restore withdraws a person's verdict, so it needs a terminal.");
 
@@ -50,6 +54,7 @@ export async function runReview(dir: string | undefined, flags: ReviewFlags): Pr
       runList(queue, filter, flags);
     }
   } catch (error) {
+    if (error instanceof UnfitRuling) throw new Refusal(`--explanation: ${error.message}`);
     throw error instanceof StoreError ? new Refusal(error.message) : error;
   }
 }
@@ -128,7 +133,9 @@ function runItem(queue: ReviewQueue, id: string, flags: ReviewFlags): void {
     throw new Refusal(`--item: nothing has the id "${id}". --list --show all gives the ids.`);
   };
   const before = present();
-  if (flags.agent) queue.record({ id, verdict: flags.agent, note: flags.note }, 'agent');
+  const verdict =
+    flags.explanation === undefined ? flags.agent : (`explained:${flags.explanation}` as const);
+  if (verdict) queue.record({ id, verdict, note: flags.note }, 'agent');
   if (flags.restore && !queue.restore(id)) throw new Refusal(`--restore: ${id} is not dismissed.`);
   const card = present();
   if (flags.format === 'json') {
@@ -141,7 +148,7 @@ function runItem(queue: ReviewQueue, id: string, flags: ReviewFlags): void {
     const weight = before.item.ruling
       ? "A person's verdict stays in force."
       : 'It dismisses nothing and counts toward no gate.';
-    print([`Recorded ${flags.agent} as an agent's verdict. ${weight}`]);
+    print([`Recorded ${flags.explanation ?? flags.agent} as an agent's verdict. ${weight}`]);
   } else print(cardText(card));
 }
 

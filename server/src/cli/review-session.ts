@@ -1,5 +1,7 @@
 import {
+  explanationIn,
   isDismissed,
+  isVerdict,
   passes,
   type Card,
   type QueueFilter,
@@ -60,6 +62,8 @@ export class ReviewSession {
     this.history.push({ id, at: this.card()?.verdict?.at });
     this.hasWritten = true;
     this.moveTo(this.index + 1);
+    if (!isVerdict(verdict))
+      return `Explained a row of ${item.model} as ${explanationIn(verdict) ?? ''}. z undoes it.`;
     const done = isDismissed({ ...item, ruling: verdict }) ? 'Dismissed' : RECORDED[verdict];
     return `${done} ${item.rule ?? item.family ?? ''} in ${item.model}. z undoes it.`;
   }

@@ -1,6 +1,7 @@
 import {
   agreementText,
   isDismissed,
+  purposeOf,
   type Agreement,
   type Card,
   type FamilyProgress,
@@ -18,7 +19,9 @@ export function listText(cards: readonly Card[]): string[] {
   const firstAdvisory = cards.findIndex(({ item }) => item.advisory);
   const lines = cards.flatMap(({ item, title, excerpt, verdict }, index) => {
     const answer = `${item.family ?? ''}: ${item.answer ?? ''} ${percent(item.probability ?? 0)}`;
-    const facts = [item.severity, item.rule, item.family && answer].filter(Boolean).join(' ');
+    const facts = [item.severity, item.rule, item.answer === undefined ? item.family : answer]
+      .filter(Boolean)
+      .join(' ');
     const said = isDismissed(item) ? 'dismissed' : verdict && `${verdict.by}: ${verdict.verdict}`;
     return [
       ...(index === firstAdvisory ? [colour.bold(`${ADVISORY}:`), ''] : []),
@@ -51,14 +54,15 @@ export function statusText(progress: ReviewProgress): string[] {
     `${open} open`,
     opinionsText({ people: human, agents: agent }),
   ]);
-  const families = (gated: boolean) =>
-    used.filter((it) => it.rules.length > 0 === gated).flatMap(familyRows);
+  const families = (purpose: ReturnType<typeof purposeOf>) =>
+    used.filter((it) => purposeOf(it) === purpose).flatMap(familyRows);
   const section = (title: string, rows: string[][]) =>
     rows.length === 0 ? [] : [colour.bold(title), ...table(rows), ''];
   const lines = [
-    ...section('Families that findings rest on', families(true)),
+    ...section('Families that findings rest on', families('findings')),
     ...section('Exact rules', rules),
-    ...section(ADVISORY, families(false)),
+    ...section('Failing rows', families('triage')),
+    ...section(ADVISORY, families('agreement')),
   ];
   const measured = lines.some((line) => line.includes('%'));
   return [
@@ -82,16 +86,14 @@ export function standingText(
     ? family.agreement.find((it) => it.answeredBy === answeredBy)?.human
     : rules.find((it) => it.rule === item.rule)?.human;
   const agreement = human && agreementText(human);
-  const parts = [
-    family && (family.rules.length > 0 ? gateText(family) : 'no finding rests on it'),
-    agreement && `agreement ${agreement}`,
-  ].filter(Boolean);
+  const parts = [family && useText(family), agreement && `agreement ${agreement}`].filter(Boolean);
   return `${item.family ?? item.rule ?? ''}: ${parts.join(' · ') || 'no agreement measured yet'}`;
 }
 
 function familyRows(family: FamilyProgress): string[][] {
   const notes = [
     ...(family.rules.length > 0 ? [`${gateText(family)} for ${family.rules.join(', ')}`] : []),
+    ...(family.rules.length === 0 && purposeOf(family) !== 'agreement' ? [useText(family)] : []),
     ...family.agreement.map(({ answeredBy, human, label, agent }) => {
       const opinions = opinionsText({ people: human, labels: label, agents: agent });
       return `${printable(answeredBy)}: ${opinions}`;
@@ -99,6 +101,13 @@ function familyRows(family: FamilyProgress): string[][] {
   ];
   const [first = 'no verdicts', ...rest] = notes;
   return [[family.family, `${family.open} open`, first], ...rest.map((note) => ['', '', note])];
+}
+
+function useText(family: FamilyProgress): string {
+  const { rules, leadsTo = [], triage, items, open } = family;
+  if (triage) return `${items - open} of ${counted(items, 'row')} ruled on`;
+  if (rules.length > 0) return gateText(family);
+  return leadsTo.length > 0 ? `feeds ${leadsTo.join(', ')}` : 'no finding rests on it';
 }
 
 function gateText({ verdicts, needed, earned }: FamilyProgress): string {

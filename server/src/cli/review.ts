@@ -29,6 +29,7 @@ export function registerReview(program: Command): void {
         .choices(['agree', 'disagree', 'unclear'])
         .conflicts('restore'),
     )
+    .option('--explanation <name>', 'with --agent agree: what explains a failing row')
     .option('--note <text>', 'with --agent: the reason')
     .option('--restore', 'with --item, at a terminal: bring back a dismissed finding')
     .option('--from-labels', "record the project's own tests and joins as labels on judgments")

@@ -1,13 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Node } from '../project/node';
 import type { Analysis } from '../workspace/analysis';
-import { FAMILIES } from '../workspace/judged/families';
+import { FAMILIES, isRestedOn } from '../workspace/judged/families';
 import type { Family, Posed } from '../workspace/judged/family';
 import { judgedIn, type PosedAsk } from '../workspace/judged/judged';
+import { hasSql } from '../workspace/model';
 import { messageOf } from '../workspace/raised';
 import { JudgeError } from './error';
 import { bodyOf, tokensOf, wireQuestion, type Body } from './protocol';
 import type { Setup } from './setup';
+
+export { isRestedOn };
 
 /** The questions of one call. */
 export interface Batch extends PosedAsk {
@@ -26,6 +29,8 @@ export interface Pending {
 export interface Scope {
   readonly analysis: Analysis;
   readonly nodes: readonly Node[];
+  /** Leaves out the sources and seeds that would go with `nodes`. */
+  readonly exactly?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -36,6 +41,17 @@ export function familiesNamed(names: readonly string[] | undefined): readonly Fa
     throw new JudgeError(`"${unknown}" is not a family. They are ${known.join(', ')}.`);
   }
   return names?.length ? FAMILIES.filter(({ name }) => names.includes(name)) : FAMILIES;
+}
+
+/** Asking for nothing but what may not be sent must not look like a run with nothing left to ask. */
+export function familiesToAsk(names: readonly string[] | undefined, { project }: Analysis) {
+  const families = familiesNamed(names);
+  if (project.settings().judge.send_rows || !families.every(({ sendsRows }) => sendsRows))
+    return families;
+  throw new JudgeError(
+    `${families.map(({ name }) => name).join(' and ')} would send values from your warehouse. ` +
+      'To allow that, set judge.send_rows: true in grainline.yml.',
+  );
 }
 
 /**
@@ -56,7 +72,7 @@ export function roundsOf(families: readonly Family[]): Family[][] {
 
 /** It goes node by node, so that the families share each node's plan. */
 export async function pendingIn(
-  { analysis, nodes, signal }: Scope,
+  { analysis, nodes, exactly, signal }: Scope,
   families: readonly Family[],
   setup: Setup,
 ): Promise<Pending> {
@@ -66,12 +82,16 @@ export async function pendingIn(
   const cached: Posed[] = [];
   const faults: string[] = [];
   const seen = new Set<string>();
-  for (const node of nodes) {
+  const onRows = families.filter(({ sendsRows }) => sendsRows);
+  const maySend = onRows.length > 0 && analysis.project.settings().judge.send_rows;
+  const tables = new Set(maySend && !exactly ? tablesBeside(nodes, analysis) : []);
+  for (const node of [...nodes, ...tables]) {
     const steps = analysis.prepare(node.id);
     do await nextTurn();
     while (!signal?.aborted && !steps.next().done);
     if (signal?.aborted) break;
-    for (const ask of families.flatMap((family) => asksOn(node, family))) {
+    const asked = tables.has(node) ? onRows : families;
+    for (const ask of asked.flatMap((family) => asksOn(node, family))) {
       const open: Posed[] = [];
       for (const question of ask.questions) {
         if (seen.has(question.stateHash)) continue;
@@ -97,9 +117,15 @@ export async function pendingIn(
   }
 }
 
-/** Whether a finding rests on the family, or on one that needs its answers. */
-export function isRestedOn({ name, rules }: Family): boolean {
-  return rules.length > 0 || FAMILIES.some((it) => it.after?.includes(name) && isRestedOn(it));
+/** Rows are kept of sources and seeds too. They go with their readers, or with the whole project. */
+function tablesBeside(nodes: readonly Node[], analysis: Analysis): Node[] {
+  const { project } = analysis;
+  const given = new Set(nodes.map(({ id }) => id));
+  const read = new Set(nodes.flatMap(({ id }) => project.parents(id)));
+  const isWhole = analysis.checked().every(({ id }) => given.has(id));
+  return project
+    .nodes()
+    .filter((node) => !hasSql(node) && !given.has(node.id) && (isWhole || read.has(node.id)));
 }
 
 function idleness(family: Family): number {

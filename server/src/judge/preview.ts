@@ -1,4 +1,4 @@
-import { bodyFor, familiesNamed, pendingIn, roundsOf } from './batches';
+import { bodyFor, familiesToAsk, pendingIn, roundsOf } from './batches';
 import { costOf } from './budget';
 import { tokensOf, type Body } from './protocol';
 import type { JudgeRequest } from './run';
@@ -24,7 +24,7 @@ export interface Preview {
 
 /** What `judge` would send. It needs no key, sends nothing and writes nothing. */
 export async function preview(request: JudgeRequest): Promise<Preview> {
-  const families = familiesNamed(request.families);
+  const families = familiesToAsk(request.families, request.analysis);
   const setup = setupOf(request);
   const tally = new Tally();
   const rounds = [];

@@ -1,6 +1,6 @@
 import { judgedIn } from '../workspace/judged/judged';
 import { messageOf } from '../workspace/raised';
-import { familiesNamed, pendingIn, roundsOf, type Scope } from './batches';
+import { familiesToAsk, pendingIn, roundsOf, type Scope } from './batches';
 import { Client, type Stop } from './client';
 import { Sender } from './sender';
 import { setupOf, type SetupRequest } from './setup';
@@ -30,7 +30,7 @@ export interface JudgeOutcome extends Counts {
 /** Asks what is not yet answered, and stores each answer as it comes. It yields between nodes. */
 export async function judge(request: JudgeRequest): Promise<JudgeOutcome> {
   const { analysis, nodes, signal, onProgress } = request;
-  const families = familiesNamed(request.families);
+  const families = familiesToAsk(request.families, analysis);
   const setup = setupOf(request);
   const client = await Client.open(setup, signal);
   const judged = judgedIn(analysis);

@@ -77,6 +77,30 @@ export const modelSettingsSchema = z.strictObject({
   assert: z.array(name).optional().describe('SQL conditions that every row must meet.'),
 });
 
+/** Why a row may have failed a test, in any project. */
+export const BUILT_IN_EXPLANATIONS = {
+  normal_for_its_kind: 'Rows of this kind are like this as a rule, so the test is too strict.',
+  explained_by_another_field: 'Another field of the row gives a good reason for the value.',
+  wrong: 'The data is wrong, and nothing in the row accounts for it.',
+} as const;
+
+/** With the built-in three, each has one of the keys 1 to 9. */
+const MAX_OWN_EXPLANATIONS = 6;
+
+const explanations = z.record(name, name).superRefine((given, context) => {
+  const names = Object.keys(given);
+  const complain = (message: string, ...path: string[]) => {
+    context.addIssue({ code: 'custom', message, path });
+  };
+  if (names.length > MAX_OWN_EXPLANATIONS) complain(`expected at most ${MAX_OWN_EXPLANATIONS}`);
+  for (const each of names) {
+    if (Object.hasOwn(BUILT_IN_EXPLANATIONS, each) || each === 'cannot_tell')
+      complain('that name is built in', each);
+    else if (!/^\p{L}[\p{L}\p{N}_]*$/u.test(each))
+      complain('expected a name of letters, digits and _, such as test_account', each);
+  }
+});
+
 /** `grainline.yml`. The JSON Schema for editors describes this schema's input. */
 export const settingsSchema = z.strictObject({
   dialect: z
@@ -104,6 +128,14 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({})
     .describe('Judged rules. The key is never in this file.'),
+  adjudicate: z
+    .strictObject({
+      explanations: explanations
+        .default({})
+        .describe('Your own reasons why a row fails a test: a name, and when it applies.'),
+    })
+    .prefault({})
+    .describe('The triage of the rows that failed a test.'),
   gating: z
     .strictObject({
       min_adjudications: z
@@ -137,7 +169,7 @@ export function defaultSettings(): Settings {
 
 /** A section whose entries are all commented out is read as NULL, and means no entries. */
 export function withoutEmptySections(data: DataMap): DataMap {
-  const sections = ['rules', 'waivers', 'types', 'models', 'judge', 'gating'];
+  const sections = ['rules', 'waivers', 'types', 'models', 'judge', 'adjudicate', 'gating'];
   return Object.fromEntries(
     Object.entries(data).filter(([key, value]) => value !== null || !sections.includes(key)),
   );

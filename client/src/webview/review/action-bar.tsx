@@ -38,7 +38,7 @@ export function ActionBar({ deck, note, onNoteDone }: Props) {
             label={label}
             letter={key}
             primary
-            enabled={card !== undefined}
+            enabled={card !== undefined && (!card.row || value === 'unclear')}
             // The second click of a double click would land on the next card.
             run={(event) => event.detail < 2 && deck.rule(value, event.timeStamp)}
           />

@@ -125,9 +125,19 @@ export class Deck {
       this.refuse('this card is out of date.');
       return;
     }
-    const { item } = hand;
+    const { item, card } = hand;
+    if (card.row && (did === 'agree' || did === 'disagree')) {
+      this.refuse(`a failing row takes an explanation, 1 to ${card.row.explanations.length}.`);
+      return;
+    }
     const ticket = this.write({ ...item, ruling: did }, { verdict: did, note: this.note.trim() });
     this.advance({ item, did, ticket });
+  }
+
+  /** Picks an explanation of the failing row in hand, by its place from 0. */
+  explain(index: number, at: number): void {
+    const picked = this.hand.kind === 'card' ? this.hand.card.row?.explanations[index] : undefined;
+    if (picked) this.rule(`explained:${picked.name}`, at);
   }
 
   skip(): void {

@@ -22,6 +22,8 @@ export function followKeys(actions: KeyActions): () => void {
 
 /** On a layout with no Latin letters, a key stands for the one in its place. */
 function letterOf({ key, code }: KeyboardEvent): string {
+  // Some layouts give their digits only with Shift.
+  if (/^Digit[1-9]$/.test(code)) return code.slice(-1);
   const foreign = /^(?!\p{Script=Latin})\p{L}$/u.test(key);
   return (foreign ? code.replace(/^Key/, '') : key).toLowerCase();
 }

@@ -1,5 +1,6 @@
 import {
   agreementText,
+  purposeOf,
   type Agreement,
   type FamilyProgress,
   type ReviewProgress,
@@ -13,8 +14,9 @@ import type { Deck } from './deck';
 export function ProgressPane(props: { readonly progress: ReviewProgress; readonly deck: Deck }) {
   const { progress, deck } = props;
   const used = progress.families.filter(({ items, verdicts }) => items + verdicts > 0);
-  const gated = used.filter(({ rules }) => rules.length > 0);
-  const advisory = progress.families.filter(({ rules }) => rules.length === 0);
+  const gated = used.filter((family) => purposeOf(family) === 'findings');
+  const triage = used.filter((family) => purposeOf(family) === 'triage');
+  const advisory = progress.families.filter((family) => purposeOf(family) === 'agreement');
   const unused = advisory.filter((family) => !used.includes(family));
   return (
     <aside class="standings" aria-label="Progress">
@@ -32,6 +34,14 @@ export function ProgressPane(props: { readonly progress: ReviewProgress; readonl
           {used.length === 0 ? 'Nothing is judged yet. Judge…' : 'Judge…'}
         </button>
       </section>
+      {triage.map((family) => (
+        <section key={family.family}>
+          <h2>Failing rows</h2>
+          <ul>
+            <Family family={family} deck={deck} />
+          </ul>
+        </section>
+      ))}
       {progress.rules.length > 0 && (
         <section>
           <h2>Exact rules</h2>
@@ -67,7 +77,7 @@ export function ProgressPane(props: { readonly progress: ReviewProgress; readonl
 }
 
 function Family({ family, deck }: { readonly family: FamilyProgress; readonly deck: Deck }) {
-  const { verdicts, needed, earned, agreement, rules } = family;
+  const { verdicts, needed, earned, agreement, rules, leadsTo = [] } = family;
   return (
     <li data-family={family.family} title={family.summary}>
       <Heading deck={deck} field="family" name={family.family} open={family.open} />
@@ -80,6 +90,9 @@ function Family({ family, deck }: { readonly family: FamilyProgress; readonly de
           {earned && <Icon name="pass" />}
           {earned ? `Earned: ${counted(verdicts, 'verdict')}` : `${verdicts} of ${needed}`}
         </p>
+      )}
+      {rules.length === 0 && leadsTo.length > 0 && (
+        <p class="muted">No gate of its own: it feeds {leadsTo.join(', ')}.</p>
       )}
       {agreement.map(({ answeredBy, human, label, agent }) => (
         <>

@@ -1,9 +1,10 @@
 import type { ComponentChildren } from 'preact';
-import { isDismissed, type Card, type Excerpt } from '../../../../shared/src/review';
+import { explanationIn, isDismissed, type Card, type Excerpt } from '../../../../shared/src/review';
 import { send } from '../channel';
 import { dayOf, Icon, Prose } from '../elements';
 import { ShowMe } from '../witness/show-me';
 import type { Deck, Hand } from './deck';
+import { FailingRow } from './failing-row';
 
 interface Props {
   readonly hand: Extract<Hand, { kind: 'card' }>;
@@ -49,6 +50,7 @@ export function ReviewCard({ hand, deck }: Props) {
         <Prose text={card.title} />
       </h2>
       <Standing hand={hand} deck={deck} />
+      <FailingRow hand={hand} deck={deck} />
       {SECTIONS.map((Each) => (
         <Each card={card} project={deck.project} />
       ))}
@@ -84,7 +86,11 @@ function Standing({ hand: { item, card }, deck }: Props) {
     <div class="notice standing">
       <Icon name={dismissed ? 'mute' : 'comment'} />
       <p class="wide">
-        <strong>{dismissed ? 'Dismissed for the team' : `Marked ${value}`}</strong>
+        <strong>
+          {dismissed
+            ? 'Dismissed for the team'
+            : `Marked ${explanationIn(value)?.replaceAll('_', ' ') ?? value}`}
+        </strong>
         {shown && ` by ${RULERS[shown.by]} on ${dayOf(shown.at)}`}
         {shown?.note ? `: ${shown.note}` : '.'}
       </p>
@@ -139,8 +145,8 @@ function Listing({ excerpt, letter }: { readonly excerpt: Excerpt; readonly lett
 const LEAST_SHOWN = 0.05;
 const ALWAYS_SHOWN = 3;
 
-function Probabilities({ card: { judgment, item, title } }: { readonly card: Card }) {
-  if (!judgment) return null;
+function Probabilities({ card: { judgment, item, title, row } }: { readonly card: Card }) {
+  if (!judgment || row) return null;
   const ranked = judgment.options.toSorted((a, b) => b.probability - a.probability);
   const shown = ranked.filter(
     ({ name, probability }, index) =>

@@ -41,6 +41,9 @@ export function ReviewPage({ state }: { readonly state: ReviewState }) {
         a: (at) => deck.rule('agree', at),
         d: (at) => deck.rule('disagree', at),
         u: (at) => deck.rule('unclear', at),
+        ...Object.fromEntries(
+          Array.from('123456789', (key, index) => [key, (at: number) => deck.explain(index, at)]),
+        ),
         s: () => deck.skip(),
         z: () => deck.undo(),
         w: () => deck.withdraw(),

@@ -1,11 +1,17 @@
-import { isDismissed, type QueueItem, type Ruling } from '../../../../shared/src/review';
+import {
+  explanationIn,
+  isDismissed,
+  isVerdict,
+  type QueueItem,
+  type Verdict,
+} from '../../../../shared/src/review';
 import type { Outcome, Step } from './deck';
 
 export function nameOf({ rule, family, model }: QueueItem): string {
   return `${rule ?? family ?? 'An item'} in ${model}`;
 }
 
-const DONE: Readonly<Record<Ruling | 'skip', string>> = {
+const DONE: Readonly<Record<Verdict | 'skip', string>> = {
   agree: 'Agreed with',
   disagree: 'Disagreed with',
   unclear: 'Unsure of',
@@ -17,6 +23,8 @@ export function outcomeText(outcome: Outcome): string {
     case 'refused':
       return `Not recorded: ${outcome.why}`;
     case 'did':
+      if (outcome.step.did !== 'skip' && !isVerdict(outcome.step.did))
+        return `Explained a row of ${outcome.step.item.model} as ${explanationIn(outcome.step.did) ?? ''}.`;
       return dismisses(outcome.step)
         ? `Dismissed ${nameOf(outcome.step.item)} for the team.`
         : `${DONE[outcome.step.did]} ${nameOf(outcome.step.item)}.`;

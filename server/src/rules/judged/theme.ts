@@ -83,6 +83,20 @@ export const hopMultipliesRows: RuleText = {
     `repeated; the model has a uniqueness test; or ${UNJUDGED}.`,
 };
 
+export const feedChangedMeaning: RuleText = {
+  name: 'feed_changed_meaning',
+  severity: 'info',
+  summary: "A column's sampled values are judged to be something other than its name says.",
+  why:
+    'When a supplier shifts or reuses a column, its type often stays and every test passes. Look ' +
+    'at the sample in `grainline review`, then mend the load or rename the column. It rests on ' +
+    'the family `feed_meaning`, and `p` is the probability that all or some values are something ' +
+    'else. For a source or a seed, it counts as a finding of the first model that reads it.',
+  quiet:
+    'The probability is under 0.70; no model reads the table; `judge.send_rows` is off; or ' +
+    '`grainline feeds` has not sampled the column on this machine.',
+};
+
 export const JUDGED_RULES: readonly RuleText[] = [
   grainUnresolved,
   identifierOutsideGrain,
@@ -90,4 +104,5 @@ export const JUDGED_RULES: readonly RuleText[] = [
   descriptionContradictsCode,
   codeContradictsClaim,
   hopMultipliesRows,
+  feedChangedMeaning,
 ];

@@ -1,9 +1,11 @@
 import type { Site } from '../../facts/evidence';
 import type { Data, Node } from '../../project/node';
+import type { Settings } from '../../project/settings';
 import type { JudgmentRecord } from '../../store/judgments';
 import type { Place } from '../../text/span';
 import type { Analysis } from '../analysis';
 import type { Raised } from '../raised';
+import type { KeptRows } from './kept-rows';
 
 /** One kind of question. A change to its wording or its state needs a higher `version`. */
 export interface Family {
@@ -14,6 +16,10 @@ export interface Family {
   readonly type: 'noul' | 'choice' | 'score';
   /** Each option's criterion: `true` and `false` for a noul, the levels in order for a score. */
   readonly options: Readonly<Record<string, string>>;
+  /** The options in one project, where its settings can add to them. */
+  readonly optionsUnder?: (settings: Settings) => Family['options'];
+  /** Its states hold values from the warehouse, so it has no questions without `send_rows`. */
+  readonly sendsRows?: true;
   /** The judged rules that rest on it. */
   readonly rules: readonly string[];
   /** Families whose answers decide what it asks, and so go first. */
@@ -28,6 +34,7 @@ export interface Family {
 
 export interface FamilyContext {
   readonly analysis: Analysis;
+  readonly kept: KeptRows;
   /** A node's fresh judgments of another family. */
   readonly judgments: (node: Node, family: string) => readonly Judgment[];
 }

@@ -4,6 +4,7 @@ import type { Analysis } from '../analysis';
 import { Verdicts } from '../verdicts';
 import { FAMILIES } from './families';
 import type { Family, FamilyContext, Judgment, Posed } from './family';
+import { KeptRows } from './kept-rows';
 import { pose, type PosedAsk } from './pose';
 import { StoredJudgments } from './stored';
 
@@ -27,6 +28,8 @@ export interface Judged {
   readonly verdicts: Verdicts;
   /** Some stored answer to the question that has this hash, whether or not it is still asked. */
   answerTo(stateHash: string): JudgmentRecord | undefined;
+  /** Every stored answer on a subject, the latest first. */
+  answersOn(subject: string): readonly JudgmentRecord[];
   /**
    * Another state of the same project, such as a baseline, under this one's stored answers. Its
    * steps do not hear of new answers, so it is not for a family that goes `after` another.
@@ -44,6 +47,7 @@ export function judgedIn(analysis: Analysis): Judged {
       analysis,
       new StoredJudgments(project.root, host),
       new Verdicts(project.root, host),
+      new KeptRows(project.root, host),
     );
   opened.set(analysis, judged);
   return judged;
@@ -59,9 +63,11 @@ class ProjectJudgments implements Judged {
     private readonly analysis: Analysis,
     private readonly stored: StoredJudgments,
     readonly verdicts: Verdicts,
+    kept: KeptRows,
   ) {
     this.context = {
       analysis,
+      kept,
       judgments: (node, family) => this.of(node, family).filter(({ stale }) => !stale),
     };
     const isDisputed = ({ question, answer }: Judgment) => {
@@ -70,6 +76,7 @@ class ProjectJudgments implements Judged {
     };
     this.trusted = {
       analysis,
+      kept,
       judgments: (node, family) =>
         this.context.judgments(node, family).filter((each) => !isDisputed(each)),
     };
@@ -101,17 +108,22 @@ class ProjectJudgments implements Judged {
     return this.stored.all().byState.get(stateHash)?.[0];
   }
 
+  answersOn(subject: string): readonly JudgmentRecord[] {
+    return this.stored.all().bySubject.get(subject) ?? [];
+  }
+
   record(judgments: readonly NewJudgment[]): void {
     this.stored.record(judgments);
   }
 
   faults(): Fault[] {
-    return this.stored.faults();
+    return [...this.stored.faults(), ...this.context.kept.faults()];
   }
 
   over(other: Analysis): Judged {
     const judged =
-      this.others.get(other) ?? new ProjectJudgments(other, this.stored, this.verdicts);
+      this.others.get(other) ??
+      new ProjectJudgments(other, this.stored, this.verdicts, this.context.kept);
     this.others.set(other, judged);
     return judged;
   }

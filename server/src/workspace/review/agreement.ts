@@ -1,10 +1,10 @@
-import type { Agreement, Ruling } from '../../../../shared/src/review';
+import type { Agreement, Verdict } from '../../../../shared/src/review';
 
 /** The normal quantile of a 95% interval. */
 const Z = 1.959964;
 
 /** Wilson's interval stays within 0 and 1, and is wide where a few verdicts all agree. */
-export function agreementOf(verdicts: readonly { readonly verdict: Ruling }[]): Agreement {
+export function agreementOf(verdicts: readonly { readonly verdict: Verdict }[]): Agreement {
   const counts = { agree: 0, disagree: 0, unclear: 0 };
   for (const { verdict } of verdicts) counts[verdict] += 1;
   const n = counts.agree + counts.disagree;

@@ -6,17 +6,19 @@ import { RULE_TEXTS } from '../../rules/catalogue';
 import type { VerdictRecord } from '../../store/verdicts';
 import type { Place } from '../../text/span';
 import type { Analysis } from '../analysis';
+import { familiesLedTo } from '../judged/families';
 import type { Judgment } from '../judged/family';
 import { judgedIn } from '../judged/judged';
 import { itemOf, type Entry } from './entries';
 import { excerptOf } from './excerpt';
+import { rowPart, rulingOf } from './triage';
 
 /** Enough to see the clause that a place is in. */
 const LINES_AROUND = 4;
 
 export function cardOf(entry: Entry, verdict: VerdictRecord | undefined, analysis: Analysis): Card {
-  const { node, finding, judgment, reach } = entry;
-  const question = judgment?.question;
+  const { node, finding, judgment, triaged, reach } = entry;
+  const question = judgment?.question ?? triaged?.question;
   const locate = (at: Place | Site) => ('kind' in at ? analysis.locate(at) : at);
   const place = finding?.place ?? (question && locate(question.at));
   const related = [
@@ -30,13 +32,15 @@ export function cardOf(entry: Entry, verdict: VerdictRecord | undefined, analysi
     claim: claimOf(entry),
     effect: effectOf(entry),
     summary:
-      RULE_TEXTS.find(({ name }) => name === finding?.rule)?.summary ?? question?.family.summary,
+      RULE_TEXTS.find(({ name }) => name === finding?.rule)?.summary ??
+      judgment?.question.family.summary,
     excerpt: excerptOf(place ?? { file: node.file, start: 0, end: 0 }, LINES_AROUND, analysis),
     related: [...distinct.values()].map(({ message, place: at }) => ({
       message,
       excerpt: excerptOf(at, 0, analysis),
     })),
     judgment: judgment && judgmentPart(judgment, analysis),
+    row: triaged && rowPart(triaged, analysis),
     reach: {
       ...reach,
       column: question?.column,
@@ -44,7 +48,7 @@ export function cardOf(entry: Entry, verdict: VerdictRecord | undefined, analysi
       text: reachSentence(question?.column ?? node.label, reach),
     },
     verdict: verdict && {
-      verdict: verdict.verdict,
+      verdict: rulingOf(verdict),
       by: verdict.by,
       at: verdict.at,
       note: verdict.note,
@@ -52,7 +56,8 @@ export function cardOf(entry: Entry, verdict: VerdictRecord | undefined, analysi
   };
 }
 
-function claimOf({ finding, judgment }: Entry): string {
+function claimOf({ finding, judgment, triaged }: Entry): string {
+  if (triaged) return 'Pick what explains this row.';
   if (!judgment) return 'The finding is right.';
   const { answer, question } = judgment;
   const word =
@@ -60,8 +65,12 @@ function claimOf({ finding, judgment }: Entry): string {
   return `The answer is ${word}${finding ? ', and the finding is right' : ''}.`;
 }
 
-function effectOf({ finding, judgment }: Entry): string {
+function effectOf({ finding, judgment, triaged }: Entry): string {
+  if (triaged) return 'Your pick is stored with a hash of the row, and none of its values.';
   if (finding) return 'Disagreeing dismisses it for the team.';
+  const [next] = judgment ? familiesLedTo(judgment.question.family) : [];
+  if (next && judgment?.question.family.rules.length === 0)
+    return `This answer raises no finding itself, but decides what \`${next.name}\` asks.`;
   return judgment?.question.family.rules.length === 0
     ? 'No finding rests on this family, so a verdict only measures agreement.'
     : 'This answer raises no finding. A verdict counts toward the gate of its family.';

@@ -4,18 +4,22 @@ import type { Node } from '../../project/node';
 import type { NewVerdict, VerdictRecord } from '../../store/verdicts';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../findings';
+import { isRestedOn } from '../judged/families';
+import { rowExplanation } from '../judged/families/row-explanation';
 import type { Judgment } from '../judged/family';
 import { judgedIn } from '../judged/judged';
 import { BlastRadius } from '../reach';
 import type { Verdicts } from '../verdicts';
+import { rulingOf, triagedIn, type Triaged } from './triage';
 
-/** One thing to rule on: an exact finding, or a judgment with the finding that it raises. */
+/** One thing to rule on: an exact finding, a failing row, or a judgment with the finding that it raises. */
 export interface Entry {
   readonly id: string;
   readonly evidence: string;
   readonly node: Node;
   readonly finding: Finding | undefined;
-  readonly judgment?: Judgment;
+  readonly judgment?: Judgment | undefined;
+  readonly triaged?: Triaged;
   readonly reach: Reach;
   /** What a verdict on it says that it is about. */
   readonly names: Omit<NewVerdict, 'subject' | 'evidence' | 'verdict' | 'by' | 'note'>;
@@ -34,9 +38,12 @@ export function entriesOf(
 ): Entry[] {
   const reviewable = found.filter(({ suppressedBy: by }) => !by || by.kind === 'verdict');
   const judged = judgedIn(analysis);
-  const judgments = nodes.flatMap((node) => judged.of(node)).filter(({ stale }) => !stale);
+  const judgments = nodes
+    .flatMap((node) => judged.of(node))
+    .filter(({ stale, question }) => !stale && question.family.name !== rowExplanation.name);
+  const rows = triagedIn(analysis, nodes);
   const reachOf = reachIn(analysis, [
-    ...reviewable.map(({ node }) => node),
+    ...[...reviewable, ...rows].map(({ node }) => node),
     ...judgments.map(({ question }) => question.node),
   ]);
 
@@ -62,34 +69,44 @@ export function entriesOf(
     };
     return { id, evidence, node, finding, judgment, reach: reachOf(node, column), names };
   });
-  return [...exact, ...asked].sort(inOrderOfReview);
+  const failing = rows.map((triaged): Entry => {
+    const { id, node, row, question, judgment } = triaged;
+    const { name: family, version } = rowExplanation;
+    const names = { model: node.label, family, version, answeredBy: judgment?.record.answeredBy };
+    const reach = reachOf(node, question.column);
+    return { id, evidence: row.hash, node, finding: undefined, judgment, triaged, reach, names };
+  });
+  return [...exact, ...asked, ...failing].sort(inOrderOfReview);
 }
 
 /** A verdict on one answer says nothing of another, though the state is the same. */
 export function verdictOn(entry: Entry, verdicts: Verdicts): VerdictRecord | undefined {
-  return verdicts.on({ id: entry.id, evidence: entry.evidence, answer: entry.judgment?.answer });
+  // An explanation is the person's own, and stands whatever is judged later.
+  const answer = entry.triaged ? undefined : entry.judgment?.answer;
+  return verdicts.on({ id: entry.id, evidence: entry.evidence, answer });
 }
 
 export function itemOf(entry: Entry, verdict: VerdictRecord | undefined): QueueItem {
-  const { id, evidence, node, judgment, finding } = entry;
+  const { id, evidence, node, judgment, finding, triaged } = entry;
   return {
     id,
     evidence,
-    kind: judgment ? 'judged' : 'exact',
+    kind: triaged ? 'row' : judgment ? 'judged' : 'exact',
     model: node.label,
     ...(finding && { rule: finding.rule, severity: finding.severity }),
+    ...(triaged && { family: rowExplanation.name }),
     ...(judgment && {
       family: judgment.question.family.name,
       answer: judgment.answer,
       probability: judgment.probability,
     }),
     ...(isAdvisory(entry) && { advisory: true }),
-    ...(verdict?.by === 'human' && { ruling: verdict.verdict }),
+    ...(verdict?.by === 'human' && { ruling: rulingOf(verdict) }),
   };
 }
 
-function isAdvisory({ judgment }: Entry): boolean {
-  return judgment?.question.family.rules.length === 0;
+function isAdvisory({ judgment, triaged }: Entry): boolean {
+  return !triaged && judgment !== undefined && !isRestedOn(judgment.question.family);
 }
 
 function inOrderOfReview(a: Entry, b: Entry): number {

@@ -1,13 +1,17 @@
 import { isDismissed, type QueueItem, type ReviewProgress } from '../../../../shared/src/review';
 import type { Author, VerdictRecord } from '../../store/verdicts';
 import type { Findings } from '../findings';
-import { FAMILIES } from '../judged/families';
+import { FAMILIES, familiesLedTo } from '../judged/families';
+import { rowExplanation } from '../judged/families/row-explanation';
 import { gateOf } from '../judged/gate';
 import { agreementOf } from './agreement';
+import { againstJudge } from './triage';
 
 /** Agreement covers every stored verdict, on findings that were fixed since as well. */
 export function progressOf(items: readonly QueueItem[], source: Findings): ReviewProgress {
-  const opinions = lastOpinions(source.verdicts.standing());
+  const opinions = lastOpinions(source.verdicts.standing()).map((each) =>
+    againstJudge(each, source.analysis),
+  );
   const families = FAMILIES.map((family) => {
     const { name, version, summary, rules } = family;
     const { verdicts, needed, earned } = gateOf(source.analysis, family);
@@ -16,6 +20,8 @@ export function progressOf(items: readonly QueueItem[], source: Findings): Revie
       family: name,
       summary,
       rules: [...rules],
+      leadsTo: familiesLedTo(family).map((each) => each.name),
+      ...(family === rowExplanation && { triage: true }),
       ...tally(items.filter((item) => item.family === name)),
       verdicts,
       needed,

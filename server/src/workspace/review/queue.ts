@@ -5,6 +5,7 @@ import type { Finding, Findings } from '../findings';
 import { cardOf } from './card';
 import { entriesOf, itemOf, verdictOn, type Entry } from './entries';
 import { progressOf } from './progress';
+import { storedAs } from './triage';
 
 /** The item that a verdict is meant for is gone, or is no longer what was shown. */
 export class StaleItem extends Error {}
@@ -62,7 +63,7 @@ export class ReviewQueue {
       ...entry.names,
       subject: entry.id,
       evidence: entry.evidence,
-      verdict,
+      ...storedAs(verdict, entry.triaged !== undefined, this.source.analysis),
       by,
       note: note?.trim() ? note.trim() : undefined,
     });

@@ -38,12 +38,18 @@ export function oneLine(text: string): string {
   return text.replaceAll(FILLER, '').replace(/\s+/g, ' ').trim();
 }
 
-const WORDS = new Intl.Segmenter('en', { granularity: 'word' });
+const segmenters: Partial<Record<'word' | 'sentence', Intl.Segmenter>> = {};
+
+/** The first segmenter loads ICU's data, which start-up should not wait for. */
+function segments(text: string, granularity: 'word' | 'sentence'): Intl.Segments {
+  return (segmenters[granularity] ??= new Intl.Segmenter('en', { granularity })).segment(text);
+}
 
 /** Scripts that are written without spaces have words too. */
 export function hasWords(text: string, count: number): boolean {
   let seen = 0;
-  for (const { isWordLike } of WORDS.segment(text)) if (isWordLike && ++seen >= count) return true;
+  for (const { isWordLike } of segments(text, 'word'))
+    if (isWordLike && ++seen >= count) return true;
   return false;
 }
 
@@ -98,30 +104,32 @@ function continues(above: string, line: string, width: number): boolean {
   return !/^\p{Lu}/u.test(line) || above.length + 1 + line.search(/\s|$/) > width;
 }
 
-const SENTENCES = new Intl.Segmenter('en', { granularity: 'sentence' });
+let unbroken: RegExp | undefined;
 
 /** Stretches whose dots and marks end no sentence. */
-const UNBROKEN = new RegExp(
-  [
-    /`[^`]*`|\([^()]*\)(?=\s*[a-z.,;])|\.{2,}|[.?!](?=[\p{L}\p{N}_=/])/u,
-    /\b(?:[Aa]pprox|[Cc]f|[Dd]ept|Dr|[Ee]g|[Ee]sp|[Ee]xcl?|[Ff]ig|[Ii]e|[Ii]ncl|Mrs?|Ms|St|vs|viz)\./u,
-    /\b(?:\p{L}\.){2,}|\b(?:[Nn]o|[Ee]x|[Ss]ec|[Vv]ol|pp?)\.(?=\s+\d)/u,
-    /\b(?:etc|al|avg|Co|Corp|Inc|Ltd|max|min|misc|resp)\.(?=\s+[^\s\p{Lu}])/u,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'gu',
-);
+function unbrokenStretches(): RegExp {
+  return (unbroken ??= new RegExp(
+    [
+      /`[^`]*`|\([^()]*\)(?=\s*[a-z.,;])|\.{2,}|[.?!](?=[\p{L}\p{N}_=/])/u,
+      /\b(?:[Aa]pprox|[Cc]f|[Dd]ept|Dr|[Ee]g|[Ee]sp|[Ee]xcl?|[Ff]ig|[Ii]e|[Ii]ncl|Mrs?|Ms|St|vs|viz)\./u,
+      /\b(?:\p{L}\.){2,}|\b(?:[Nn]o|[Ee]x|[Ss]ec|[Vv]ol|pp?)\.(?=\s+\d)/u,
+      /\b(?:etc|al|avg|Co|Corp|Inc|Ltd|max|min|misc|resp)\.(?=\s+[^\s\p{Lu}])/u,
+    ]
+      .map(({ source }) => source)
+      .join('|'),
+    'gu',
+  ));
+}
 
 function split(text: string, { start, end }: Span): Span[] {
   const written = text.slice(start, end);
   const masked = written
     .replace(/\s/g, ' ')
-    .replace(UNBROKEN, (part) => part.replace(/[.?!]/g, '_'))
+    .replace(unbrokenStretches(), (part) => part.replace(/[.?!]/g, '_'))
     // The segmenter wants a capital, and a sentence here often starts with a column's name.
     .replace(/(?<=[.?!]["')*\u2060]{0,8} +)[a-z`*_\d]/g, 'A');
   const spans: Span[] = [];
-  for (const { index, segment } of SENTENCES.segment(masked)) {
+  for (const { index, segment } of segments(masked, 'sentence')) {
     const piece = written.slice(index, index + segment.length);
     // What follows a TODO in its paragraph describes what is not yet so.
     if (TO_DO.test(piece)) break;
