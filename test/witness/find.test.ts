@@ -53,6 +53,9 @@ describe('rows get through the conditions on the way', () => {
     'o.order_id in (select order_id from @payments where amount < 0)',
     'exists (select 1 from @refunds r where r.order_id = o.order_id and r.amount > o.total)',
     'extract(year from o.ordered_on) = 2021',
+    'o.total / 4 > 100.6 and i.price * 100 < 250 and dayofweek(o.ordered_on) = 0',
+    'length(i.warehouse) = 5 and length(o.coupon) > 3',
+    'o.customer_id in (select customer_id from @orders group by 1 having count(*) >= 3)',
   ])('%s', (where) => expectWhole(revenue(where), 'join_fanout'));
 
   test('and through further joins', () =>
@@ -60,6 +63,48 @@ describe('rows get through the conditions on the way', () => {
       revenue("c.country = 'SE'", 'join @customers c on c.customer_id = o.customer_id + 1'),
       'join_fanout',
     ));
+});
+
+test('a group gets the rows that its HAVING counts', async () => {
+  const sql = `select c.customer_id, count(*) as n from @orders o
+    left join @customers c on c.customer_id = o.customer_id group by 1 having count(*) > 2`;
+  const { results } = await expectWhole(sql, 'null_group_after_outer_join');
+  expect(results[0].rows).toEqual([[null, 3]]);
+});
+
+test.each([
+  [
+    'non_unique_window_order_keys',
+    'select order_id, row_number() over (order by ordered_on) as n from @orders',
+    '`n` is 1 in one order and 2 in the other',
+  ],
+  [
+    'not_in_nullable_subquery',
+    `select product_id from @products where product_id not in
+      (select i.product_id from @orders o left join @order_items i using (order_id))`,
+    'One NULL in `product_id` of `order_items`',
+  ],
+  [
+    'null_group_after_outer_join',
+    `select c.country, sum(i.price) as price from @order_items i join @orders o using (order_id)
+      left join @customers c on c.customer_id = o.customer_id group by 1`,
+    '2 rows of `order_items` joined to `orders` (`customer_id` 1 and 2)',
+  ],
+])('%s names the right column and table', async (rule, sql, says) => {
+  expect((await expectWhole(sql, rule)).explanation).toContain(says);
+});
+
+test('an input has its parent’s order of columns, however often it is read', async () => {
+  const sql =
+    'select 1 as one from @customers where customer_id not in (select referrer_id from @customers)';
+  const { inputs } = await expectWhole(sql, 'not_in_nullable_subquery');
+  expect(inputs[0].columns.slice(0, 2)).toEqual(['customer_id', 'email']);
+});
+
+test('a witness that rests on the clock says what it read', async () => {
+  const project = exampleWith(revenue('o.ordered_on >= current_date - 30'));
+  const { note } = await witnessIn(project, 'join_fanout', database);
+  expect(note).toBe('The clock was set to 2026-01-15 12:00:00 UTC.');
 });
 
 describe('relationships', () => {
@@ -98,7 +143,10 @@ test('a column from a seed has the type of its values', async () => {
 
 test('a slice is run where no rows get through the whole, and says so', async () => {
   const sql = `with german as (${GERMAN}) select order_id from german where md5(order_id::text) = 'f'`;
-  const witness = await witnessIn(exampleWith(sql), UNDONE, database);
+  const project = exampleWith(sql);
+  const witness = await witnessIn(project, UNDONE, database);
+  await load(witness, database);
+  await expectTestsToPass(witness, project, database);
   expect(witness).toMatchObject({
     whole: false,
     note: 'The query was run only as far as the WHERE in `german`.',

@@ -22,6 +22,8 @@ export function differenceOf(first: Seen, second: Seen): Difference | undefined 
   const [extra, missing] = [onlyIn(first, second), onlyIn(second, first)];
   if (extra.length + missing.length === 0) return undefined;
   const own = first.rows[extra[0] ?? -1]?.cells;
+  // Keys come first in a row, so of two that are as near, the one that parts later is its twin.
+  const partsAt = (cells: Difference['cells']) => first.names.indexOf(cells[0]?.name ?? '');
   const [cells = []] = missing
     .map((index) =>
       first.names.flatMap((name, at) => {
@@ -29,7 +31,7 @@ export function differenceOf(first: Seen, second: Seen): Difference | undefined 
         return own && keyOf([is]) !== keyOf([other]) ? [{ name, is, other }] : [];
       }),
     )
-    .sort((a, b) => a.length - b.length);
+    .sort((a, b) => a.length - b.length || partsAt(b) - partsAt(a));
   return { extra, missing, cells };
 }
 

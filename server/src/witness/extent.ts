@@ -25,10 +25,12 @@ export function* extentsOf(claim: Claim, { subject, report }: Suspect): Generato
   const routes = new Routes(subject, feeds);
   const { root } = subject.plan;
   const shared = { extras, variants: intended ? [intended] : [], ...(feeds && { feeds }) };
-  const kept = (top: Relation, cuts: readonly Relation[], columnsOf: typeof keyColumns) =>
-    leavesOf(top, routes, cuts).flatMap((leaf) => columnsOf(leaf, routes.subjectOf(leaf)));
+  const kept = (top: Relation, cuts: readonly Relation[]) =>
+    leavesOf(top, routes, cuts).flatMap((leaf) =>
+      (leaf.kind === 'scan' ? wholeColumns : keyColumns)(leaf, routes.subjectOf(leaf)),
+    );
   const own = claim.keep ?? [];
-  yield { options: { ...shared, keep: [...own, ...kept(root, [], wholeColumns)] } };
+  yield { options: { ...shared, keep: [...own, ...kept(root, [])] } };
 
   const named = outputOf(last).filter(({ name }) => report.message.includes(quoted(name)));
   const available = new Set(outputOf(last));
@@ -39,7 +41,7 @@ export function* extentsOf(claim: Claim, { subject, report }: Suspect): Generato
     root: last,
     outputs: outputs.length > 0 ? outputs : [...available].slice(0, 1),
     cuts,
-    keep: [...own, ...kept(last, cuts, keyColumns)],
+    keep: [...own, ...kept(last, cuts)],
   });
   const note = `The query was run only as far as ${placeOf(last, routes)}.`;
   yield { options: slice([]), note };

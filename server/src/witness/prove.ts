@@ -4,6 +4,7 @@ import type { Scan } from '../plan/plan';
 import type { Claim, Claims, Damage, Suspect } from './claim';
 import type { Database } from './database';
 import { differenceOf, indexesIn } from './differences';
+import { NOW } from './emit/program';
 import { extentsOf, type Extent } from './extent';
 import { Layout } from './layout';
 import { inputTable, namedIn, resultTable } from './present';
@@ -139,6 +140,7 @@ function witnessFrom(
     ...(incremental ? ['This is an incremental run.'] : []),
     ...(extent.note ? [extent.note] : []),
     ...standInNotes(layout),
+    ...(layout.program.result().sql.includes(NOW) ? [`The clock was set to ${NOW} UTC.`] : []),
     ...(fed.size > 0
       ? [
           `The rows of ${listed([...fed.keys()])} came from running ${fed.size > 1 ? 'them' : 'it'}.`,

@@ -1,8 +1,6 @@
 import type { Candidate } from './rows/candidates';
-import { isAllowed, type Data } from './tables';
+import { isAllowed, MAX_ROWS, type Data } from './tables';
 
-/** A reader takes in no more than this at a glance. */
-const MAX_ROWS = 6;
 /** Sketches that meet every demand and still do no damage have a cause that more will share. */
 const MAX_TRIALS = 8;
 /** If DuckDB refuses this many sets of rows, it is the query that it refuses. */

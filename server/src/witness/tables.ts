@@ -23,6 +23,9 @@ export interface TableColumn {
 
 export type Data = ReadonlyMap<Table, readonly (readonly Cell[])[]>;
 
+/** A reader takes in no more rows of one table than this at a glance. */
+export const MAX_ROWS = 6;
+
 /** A row's cells. One whose value is not settled yet is undefined. */
 type Cells = readonly (Cell | undefined)[];
 

@@ -4,7 +4,7 @@ import type { Expression } from '../../plan/plan';
 import { outputOf } from '../../plan/walk';
 import type { Claims } from '../claim';
 import { termOf } from '../rows/terms';
-import { coalesced, misreading, nullTest, occurrenceOf } from './parts';
+import { coalesced, holderOf, misreading, nullTest, occurrenceOf } from './parts';
 
 /** Wrong: a value that is not in the list fares otherwise than if the list had no NULL. */
 export const notInNullableSubquery: Claims = function* (suspect) {
@@ -27,8 +27,9 @@ export const notInNullableSubquery: Claims = function* (suspect) {
     }),
     span: part.span,
   };
+  const holder = column && holderOf(column, suspect.subject.plan);
   const where = query
-    ? `${quoted(suspect.report.about[1] ?? '')} of ${quoted(nameOf(query))}`
+    ? `${quoted(suspect.report.about[1] ?? '')} of ${quoted(holder ?? nameOf(query))}`
     : 'the list';
   const claim = misreading(occurrence, {
     meant,

@@ -7,7 +7,7 @@ import { relationsOf } from '../../rules/rule';
 import type { Claims } from '../claim';
 import { alike, cellText, indexesIn, keyOf, rowText } from '../differences';
 import type { Arrange } from '../rows/aim';
-import { read, together } from './parts';
+import { holderOf, read, together } from './parts';
 
 /** Wrong: two unmatched rows that looked for different things land in one group, keyed by NULL. */
 export const nullGroupAfterOuterJoin: Claims = function* ({ report, context }) {
@@ -68,9 +68,11 @@ export const nullGroupAfterOuterJoin: Claims = function* ({ report, context }) {
         );
         const values = wanted.map((each) => cellText(each[which])).join(' and ');
         const told = sought[which] ? ` (${quoted(sought[which].name)} ${values})` : '';
+        const holder = (sought[which] && holderOf(sought[which], context.plan)) ?? nameOf(kept);
+        const own = holder === nameOf(kept) ? '' : ` joined to ${quoted(holder)}`;
         const [only, second] = marked.map((index) => result.rows[index]);
         const explanation =
-          `${pooled.length} rows of ${quoted(nameOf(kept))}${told} have no match in ${quoted(nameOf(join[side]))}, ` +
+          `${pooled.length} rows of ${quoted(nameOf(kept))}${own}${told} have no match in ${quoted(nameOf(join[side]))}, ` +
           `and are pooled into one ${noun} whose ${quoted(items[position]?.name ?? '')} is NULL` +
           (second ? '.' : `: ${rowText(result, only)}.`);
         return { explanation, result, marked, columns: [] };

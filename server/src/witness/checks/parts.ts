@@ -1,6 +1,8 @@
+import { nameOf } from '../../facts/cardinality';
+import { definitionOf } from '../../facts/definitions';
 import type { Column } from '../../plan/expression';
-import type { Expression, Measure, Relation } from '../../plan/plan';
-import { columnsIn } from '../../plan/walk';
+import type { Expression, Measure, Plan, Relation } from '../../plan/plan';
+import { columnsIn, outputOf } from '../../plan/walk';
 import { operationsIn, type Occurrence } from '../../rules/joins/occurrences';
 import type { RuleContext } from '../../rules/rule';
 import type { Claim, Suspect } from '../claim';
@@ -124,4 +126,19 @@ export function connected(
 
 export function coalesced(first: Expression, ...rest: Expression[]): Expression {
   return { kind: 'call', name: 'coalesce', arguments: [first, ...rest], span: first.span };
+}
+
+/** The name of the table, CTE or aliased subquery that a column is read from. */
+export function holderOf(column: Column, plan: Plan): string | undefined {
+  const isNamed = (relation: Relation) =>
+    relation.kind === 'scan' ||
+    relation.kind === 'cte' ||
+    (relation.kind === 'project' && relation.alias !== undefined);
+  const holder = plan.relations.find((it) => isNamed(it) && outputOf(it).includes(column));
+  if (holder) return nameOf(holder);
+  const definition = definitionOf(column, plan);
+  if (!definition || definition.kind === 'call') return undefined;
+  const [source, other] =
+    definition.kind === 'copy' ? [definition.source] : columnsIn(definition.expression);
+  return source && !other ? holderOf(source, plan) : undefined;
 }

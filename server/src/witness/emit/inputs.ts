@@ -62,7 +62,10 @@ export class DraftTable {
     const name = column.name || text.slice(column.span.start, column.span.end);
     const folded = dialect.folding === 'upper' ? name.toUpperCase() : name.toLowerCase();
     const spelling = column.quoted && dialect.folding !== 'none' ? name : folded;
-    const draft = this.columnOf(relation.kind === 'scan' ? spelling : column, name, column.id);
+    const draft =
+      relation.kind === 'scan'
+        ? this.columnOf(spelling, name, relation.columns.indexOf(column))
+        : this.columnOf(column, name, column.id);
     draft.reads.push({ relation, column, standsFor: undefined });
     draft.declared ??= declaredType(facts.at(relation).columns.get(column));
     return draft.declared ? draft.ballot.vote(draft.declared, WEIGHT.declaration) : draft.ballot;

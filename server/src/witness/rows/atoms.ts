@@ -18,8 +18,12 @@ const ADDING_TIME = /^(?:date|timestamp|datetime)_?(add|sub)$/;
 /** A date whose part of that name has a value. */
 const DATES: Readonly<Record<string, (value: number) => string>> = {
   year: (year) => dateAt(Date.UTC(year, 0, 1) / DAY),
+  dayofweek: (day) => dateAt(Date.UTC(2026, 0, 4 + day) / DAY),
   month: (month) => dateAt(Date.UTC(2025, month - 1, 1) / DAY),
 };
+/** Text longer than this is not worth making up. */
+const MAX_LENGTH = 300;
+const MEASURING = words('length len char_length character_length');
 const CONCATENATING = words('|| concat');
 
 /** What a call gives, as far as rows can be steered by it. Running the query has the last word. */
@@ -121,6 +125,17 @@ function relateCall(
     // DATEDIFF takes its unit first and the later date last; DATE_DIFF, the other way round.
     const [later, earlier] = parts[0] === first ? [first, second] : [second, first];
     return relateParts(later, moved(earlier, amount));
+  }
+  if (amount !== undefined && amount < MAX_LENGTH && MEASURING.has(name)) {
+    const sized = (length: number) => () =>
+      relateParts(constant(length), other) &&
+      relate(first, '=', constant('a'.repeat(length)), sketch);
+    if (sketch.any([amount, amount + 1, amount - 1].filter((it) => it > 0).map(sized))) return true;
+  }
+  const factor = second ? undefined : scaleOf(plain.map(valueOf).find((it) => it !== null));
+  if (amount !== undefined && factor !== undefined && factor > 0) {
+    if (name === '*') return relateParts(first, constant(amount / factor));
+    if (name === '/' && parts[0] === first) return relateParts(first, constant(amount * factor));
   }
   const unit = [name, ...plain.map(valueOf)]
     .map((it) => String(it).toLowerCase())

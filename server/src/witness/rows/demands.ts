@@ -50,6 +50,10 @@ export class Demands {
   }
 
   compare(left: Term, operator: Comparison, right: Term): boolean {
+    if (left.kind === 'free' && right.kind === 'constant' && typeof right.value === 'number') {
+      const size = right.value + Number(operator === '>');
+      if (['=', '>', '>='].includes(operator)) this.sketch.any([() => left.grow?.(size) ?? true]);
+    }
     const values = () =>
       this.value(left, (a) => this.value(right, (b) => relate(a, operator, b, this.sketch)));
     if (operator === 'not distinct')

@@ -22,7 +22,12 @@ export type Term =
   /** An aggregate of one row, which has a value only where its filter holds. */
   | { readonly kind: 'filtered'; readonly value: Term; readonly filter: Term }
   /** A value that is not steered: only running the query tells it. */
-  | { readonly kind: 'free'; readonly nullable: boolean };
+  | {
+      readonly kind: 'free';
+      readonly nullable: boolean;
+      /** For a count: adds rows to its group, until it has this many. */
+      readonly grow?: (size: number) => boolean;
+    };
 
 export interface OptionalSide {
   /** Undefined if it must stay unmatched. */

@@ -1,10 +1,11 @@
 import { definitionOf } from '../../facts/definitions';
+import { COUNTS } from '../../facts/functions';
 import { columnFinder } from '../../facts/names';
 import type { Column } from '../../plan/expression';
-import type { Expression, Join, Relation, Scan } from '../../plan/plan';
+import type { Aggregate, Expression, Join, Relation, Scan } from '../../plan/plan';
 import { columnsIn, conjunctsOf, outputOf } from '../../plan/walk';
 import type { Layout } from '../layout';
-import type { Table } from '../tables';
+import { MAX_ROWS, type Table } from '../tables';
 import type { Aim } from './aim';
 import { Demands } from './demands';
 import type { Sketch, SketchRow } from './sketch';
@@ -17,7 +18,7 @@ interface Visit {
   /** The aim's operators that are still to be passed below here. */
   readonly pending: readonly Relation[];
   readonly outer: Row | undefined;
-  readonly sharing: 'shared' | 'varied' | 'other';
+  readonly sharing: 'shared' | 'varied' | 'other' | 'fresh';
   readonly blamed: boolean;
   /** It is under a side of an outer join or a subquery, whose rows may not be needed. */
   readonly optional: boolean;
@@ -81,7 +82,7 @@ export class Tracer {
       ...from,
       path: `${from.path}/${relation.id}`,
       pending: from.pending.filter((each) => this.layout.reads(relation, each)),
-      sharing: sharing || from.sharing,
+      sharing: (from.sharing !== 'fresh' && sharing) || from.sharing,
       blamed: from.blamed || relation === aim.blamed,
     };
     const arrange = (row: Row): Row => {
@@ -106,9 +107,10 @@ export class Tracer {
       shared: () => true,
       varied: () => sketch.choices.sometimes(habits.sharingVaried),
       other: () => habits.sharesOthers,
+      fresh: () => false,
     }[visit.sharing];
     const first = this.round === 1 && shares() ? this.firstRows.get(visit.path) : undefined;
-    const rereads = this.round === 0 && habits.rereads;
+    const rereads = this.round === 0 && habits.rereads && visit.sharing !== 'fresh';
     const known = sketch.rows.find((each) => (rereads ? each.table === table : each === first));
     const row = known ?? sketch.addRow(table);
     if (this.round === 0) this.firstRows.set(visit.path, row);
@@ -187,13 +189,33 @@ export class Tracer {
       const definition = definitionOf(column, this.layout.subjectOf(relation).plan);
       if (definition?.by !== relation) return undefined;
       if (definition.kind === 'copy') return input.get(definition.source);
-      if (definition.kind === 'call') return measured(definition.call, input);
+      if (definition.kind === 'call') {
+        if (relation.kind !== 'aggregate' || !COUNTS.has(definition.call.name))
+          return measured(definition.call, input);
+        const grow = (size: number) => this.grow(relation, input, visit, size);
+        return { kind: 'free', nullable: false, grow };
+      }
       return termOf(definition.expression, input);
     });
     // A subquery that holds the aim must be given rows, whether or not a condition asks for them.
     for (const subquery of this.layout.subqueriesOf(relation))
       if (relation.kind !== 'filter' && this.leadsTo(subquery, visit) > 0) input.query(subquery);
     return row;
+  }
+
+  /** Only now and then, since the aim's own rows may fill the group. */
+  private grow({ input, keys }: Aggregate, first: Row, visit: Visit, size: number): boolean {
+    if (this.round > 0 || size < 2 || size > MAX_ROWS) return true;
+    if (!this.sketch.choices.sometimes(0.7)) return true;
+    const added: Visit = { ...visit, pending: [], sharing: 'fresh', optional: true };
+    for (let count = 1; count < size; count++) {
+      const row = this.rowOf(input, { ...added, path: `${visit.path}+${count}` });
+      for (const { expression } of keys) {
+        const [ours, theirs] = [termOf(expression, row), termOf(expression, first)];
+        if (!this.demands.compare(ours, 'not distinct', theirs)) return false;
+      }
+    }
+    return true;
   }
 
   private fedRow(scan: Scan, visit: Visit): Row {
