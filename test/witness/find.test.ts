@@ -72,6 +72,15 @@ test('a group gets the rows that its HAVING counts', async () => {
   expect(results[0].rows).toEqual([[null, 3]]);
 });
 
+test('a total of mixed currencies owns up to the rows that it does not tell of', async () => {
+  const sql = 'select sum(amount) as paid from @payments having count(*) > 2';
+  const { explanation } = await expectWhole(sql, 'aggregation_not_well_typed', {
+    'grainline.yml': `types: { money: { fields: [currency] } }
+models: { payments: { columns: { amount: { type: money, currency: { column: currency } } } } }`,
+  });
+  expect(explanation).toContain('on another: with 1 row more, SUM gives');
+});
+
 test.each([
   [
     'non_unique_window_order_keys',

@@ -6,7 +6,7 @@ import { columnFinder } from '../../facts/names';
 import type { Column } from '../../plan/expression';
 import type { Relation } from '../../plan/plan';
 import type { Claims } from '../claim';
-import { alike, cellText, indexesIn } from '../differences';
+import { alike, cellText, indexesIn, rowsText } from '../differences';
 import { Routes } from '../layout';
 import type { Arrange } from '../rows/aim';
 import { feedsWhere } from './feeds';
@@ -99,8 +99,9 @@ export const aggregationNotWellTyped: Claims = function* (suspect) {
           const told = [first, other].map(
             (it) => `${cellText(it.row.extras[0])} in ${cellText(it.unit)}`,
           );
+          const more = rest.length > 1 ? `with ${rowsText(rest.length - 1)} more, ` : '';
           const explanation =
-            `${quoted(name)} is ${told.join(' on one row and ')} on another: ${call.name.toUpperCase()} gives ` +
+            `${quoted(name)} is ${told.join(' on one row and ')} on another: ${more}${call.name.toUpperCase()} gives ` +
             `${cellText(total.cells[combined.columns.indexOf(call.column)])}, which is in no one ${quoted(field)}.`;
           return { explanation, result, marked, columns: [] };
         }
