@@ -13,5 +13,5 @@ export const semanticBreak: RuleText = {
     '`grainline drift BEFORE AFTER`.',
   quiet:
     'The table only grew; chance could explain the difference; the column is an id; a snapshot ' +
-    'has fewer than 20 rows; or every CASE has a branch for the new member, or passes it on.',
+    'has fewer than 10 rows; or every CASE has a branch for the new member, or passes it on.',
 };
