@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
+import { counted } from '../../shared/src/counted';
 import type { GitRef, ProjectChanges } from '../../shared/src/contract-changes';
 import { STARTS_GIT } from '../../shared/src/trust';
 import { ACCEPT_COMMAND, CHANGES_COMMAND, COMPARE_COMMAND, USE_SNAPSHOT_COMMAND } from './commands';
-import { counted, messageOf, withoutIcons, withoutLinks } from './plain-text';
+import { messageOf, withoutIcons, withoutLinks } from './plain-text';
 import type { Server } from './server';
 import { isAllowed } from './trust';
 

@@ -1,5 +1,5 @@
+import { counted } from '../../shared/src/counted';
 import type { ProjectStatus } from '../../shared/src/protocol';
-import { counted } from './plain-text';
 
 export type Coverage = Pick<ProjectStatus, 'models' | 'read' | 'partial' | 'unread' | 'pending'>;
 

@@ -1,6 +1,6 @@
+import { counted } from '../../shared/src/counted';
 import type { Gap, ProjectStatus } from '../../shared/src/protocol';
 import { coverageOf, describeCoverage, describeRead } from './coverage';
-import { counted } from './plain-text';
 
 /** `running` begins with the server's first status. */
 export type Phase = 'starting' | 'running' | 'stopped';

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import { counted } from '../../../shared/src/counted';
 import type { JudgePlan, JudgeScope } from '../../../shared/src/judge-requests';
 import { projectOf } from '../navigation';
-import { counted, withoutIcons } from '../plain-text';
+import { withoutIcons } from '../plain-text';
 import { sourceOf } from '../rendered-sql';
 import type { Server } from '../server';
 

@@ -1,5 +1,5 @@
+import { counted } from '../../../shared/src/counted';
 import type { JudgePlan } from '../../../shared/src/judge-requests';
-import { counted } from '../plain-text';
 
 /** What someone needs to know before they let questions leave the editor. */
 export function consentText(plan: JudgePlan): { question: string; detail: string } {

@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
+import { counted } from '../../../shared/src/counted';
 import type {
   ChangeCause,
   ChangeConsumer,
   ContractChange,
 } from '../../../shared/src/contract-changes';
-import { counted } from '../plain-text';
 import { send } from './channel';
 import { Icon, Link, Prose } from './elements';
 

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
+import { counted } from '../../../shared/src/counted';
 import type { ComparedWith, ProjectChanges } from '../../../shared/src/contract-changes';
-import { counted } from '../plain-text';
 import { CauseGroup } from './cause-group';
 import { send } from './channel';
 import { Empty, Icon, NoProject, Prose } from './elements';

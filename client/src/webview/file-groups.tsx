@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { counted } from '../../../shared/src/counted';
 import type { Finding, ProjectStatus } from '../../../shared/src/protocol';
-import { counted } from '../plain-text';
 import { Icon } from './elements';
 import { FindingCard } from './finding-card';
 import { groupByFile, splitPath } from './finding-list';

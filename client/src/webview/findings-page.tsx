@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
+import { counted } from '../../../shared/src/counted';
 import type { Finding, ProjectStatus, Severity } from '../../../shared/src/protocol';
 import { coverageOf, describeCoverage } from '../coverage';
-import { counted } from '../plain-text';
 import { send } from './channel';
 import { Empty, Icon, Link, NoProject, Prose } from './elements';
 import { FileGroups } from './file-groups';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
+import { counted } from '../../../shared/src/counted';
 import type { Contract, ContractJudgment, ContractKey } from '../../../shared/src/protocol';
-import { counted } from '../plain-text';
 import { send } from './channel';
 import { ColumnRow, type ChosenColumn } from './column-row';
 import { Icon, Link, Prose } from './elements';

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { explanationIn } from '../../../shared/src/review';
 import type { Results } from '../warehouse/query';
@@ -13,7 +14,7 @@ import { ReviewQueue } from '../workspace/review/queue';
 import { EXIT } from './exit';
 import { judgeRows, openTables, type RowFlags } from './row-commands';
 import { table } from './table';
-import { colour, counted, print, printable, printJson } from './terminal';
+import { colour, print, printable, printJson } from './terminal';
 import { ask, exitOfResults, withProgress } from './warehouse';
 
 export interface AdjudicateFlags extends RowFlags {

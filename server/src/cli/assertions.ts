@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { nameOfCheck } from '../warehouse/assertions/checks';
 import { writeScripts } from '../warehouse/assertions/folder';
@@ -12,7 +13,7 @@ import { Refusal } from './exit';
 import { refuseWhereDbtReads } from './generated';
 import { registerHistory } from './history';
 import { faultText, warnOfBrokenFiles, type ProjectFlags } from './open';
-import { counted, print, printable, printJson, warn } from './terminal';
+import { print, printable, printJson, warn } from './terminal';
 import { refusingFaults } from './warehouse';
 
 interface AssertionFlags extends ProjectFlags {

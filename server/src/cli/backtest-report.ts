@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/src/counted';
 import type { BacktestReport, ReportCommit, ReportEpisode } from '../../../shared/src/diff-report';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { Analysis } from '../workspace/analysis';
@@ -7,7 +8,7 @@ import type { Episode } from '../workspace/history/episodes';
 import { DEEPEN } from '../workspace/history/repository';
 import { relativePath } from '../workspace/inventory';
 import { table } from './table';
-import { colour, counted, highlighted, printable } from './terminal';
+import { colour, highlighted, printable } from './terminal';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const OUTCOMES = ['fixed', 'open', 'silenced', 'reassessed', 'removed', 'unreadable'] as const;

@@ -1,5 +1,5 @@
+import { counted } from '../../../shared/src/counted';
 import type { Consumer, ModelChange } from '../workspace/comparison';
-import { counted } from './terminal';
 
 /** Those that aggregate come first, since their totals move. Exposures come last. */
 export function consumersInOrder({ consumers }: ModelChange): Consumer[] {

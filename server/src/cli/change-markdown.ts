@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/src/counted';
 import type { Severity } from '../rules/rule';
 import type { Place } from '../text/span';
 import { groupedByCause, type ChangeGroup } from '../workspace/changes';
@@ -8,7 +9,6 @@ import { relativePath } from '../workspace/inventory';
 import { changeTally, consumerNote, consumersInOrder } from './change-groups';
 import type { Compared } from './compare';
 import { code, prose } from './markdown';
-import { counted } from './terminal';
 import { witnessMarkdown } from './witness-markdown';
 
 export interface CommentOptions {

@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/src/counted';
 import type { Level } from '../contracts/changes';
 import type { Analysis } from '../workspace/analysis';
 import { groupedByCause } from '../workspace/changes';
@@ -6,7 +7,7 @@ import { relativePath } from '../workspace/inventory';
 import { changeTally, consumerNote, consumersInOrder } from './change-groups';
 import type { Compared } from './compare';
 import { faultText } from './open';
-import { colour, counted, highlighted, printable } from './terminal';
+import { colour, highlighted, printable } from './terminal';
 
 const PAINT: Readonly<Record<Level, (text: string) => string>> = {
   major: colour.red,

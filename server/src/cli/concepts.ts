@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { counted, withThousands } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { Agreement } from '../../../shared/src/review';
 import { conceptsOf, type Concepts, type JudgedPair } from '../workspace/judged/claims/concepts';
@@ -13,7 +14,7 @@ import {
 } from './open';
 import { jsonReport } from './report';
 import { table } from './table';
-import { colour, counted, highlighted, print, printable, printJson, warn } from './terminal';
+import { colour, highlighted, print, printable, printJson, warn } from './terminal';
 
 export function registerConcepts(program: Command): void {
   reading(
@@ -40,7 +41,7 @@ export function conceptsText(concepts: Concepts, unread: number): string[] {
   const notes = [
     pairs === 0 && 'No two columns are joined or look alike, so there is nothing to judge.',
     judged > 0 && agreementText(agreement),
-    pairs > 0 && `${judged.toLocaleString('en-US')} of ${counted(pairs, 'pair')} judged.`,
+    pairs > 0 && `${withThousands(judged)} of ${counted(pairs, 'pair')} judged.`,
     judged < pairs &&
       `\`grainline judge same_concept\` asks about ${judged ? 'the rest' : 'them'}.`,
     unread > 0 && `${counted(unread, 'model')} could not be read; \`grainline check\` says why.`,

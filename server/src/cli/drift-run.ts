@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { counted } from '../../../shared/src/counted';
 import type { DriftReport } from '../../../shared/src/drift-report';
 import { listed } from '../facts/evidence';
 import { projectAround } from '../project/discover';
@@ -16,7 +17,7 @@ import { EXIT, Refusal } from './exit';
 import { writeGenerated } from './generated';
 import { openFromFlags, warnOfBrokenFiles, type Opened, type ProjectFlags } from './open';
 import type { SeverityGate } from './report';
-import { counted, print, printJson, warn } from './terminal';
+import { print, printJson, warn } from './terminal';
 
 interface DriftFlags extends ProjectFlags, ReadOptions {
   readonly model?: string;

@@ -1,7 +1,8 @@
+import { counted, withThousands } from '../../../shared/src/counted';
 import type { DriftFinding, DriftReport } from '../../../shared/src/drift-report';
 import type { ReportPlace } from '../../../shared/src/report';
 import type { Analysis } from '../workspace/analysis';
-import { codeFrame, colour, counted, highlighted, printable } from './terminal';
+import { codeFrame, colour, highlighted, printable } from './terminal';
 
 const PAINT = { error: colour.red, warning: colour.yellow, info: colour.blue };
 
@@ -10,7 +11,7 @@ export function driftText(report: DriftReport, analysis: Analysis | undefined): 
   const tally = findings.length === 0 ? 'No findings' : counted(findings.length, 'finding');
   const silenced = suppressed.length > 0 ? ` (${suppressed.length} suppressed)` : '';
   const table = model === null ? '' : ` of ${printable(model)}`;
-  const rows = `${counted(before.rows, 'row')} before, ${after.rows.toLocaleString('en-US')} after`;
+  const rows = `${counted(before.rows, 'row')} before, ${withThousands(after.rows)} after`;
   return [
     ...findings.flatMap((finding) => [...findingText(finding, after.path, analysis), '']),
     ...notes.map(({ message }) => `${colour.dim('note')} ${highlighted(message)}`),

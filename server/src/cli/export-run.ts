@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { seedCsv } from '../warehouse/export/csv';
 import { knowledgeOf } from '../warehouse/export/knowledge';
@@ -22,7 +23,7 @@ import {
 } from './open';
 import { checkProject, jsonReport } from './report';
 import { table } from './table';
-import { counted, print, printable, printJson, warn } from './terminal';
+import { print, printable, printJson, warn } from './terminal';
 
 export interface ExportFlags extends ProjectFlags {
   readonly out?: string;

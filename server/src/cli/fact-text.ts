@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/src/counted';
 import type { Provenance } from '../../../shared/src/protocol';
 import type {
   InventoryColumn,
@@ -8,7 +9,7 @@ import type {
   ReportColumn,
   ReportStep,
 } from '../../../shared/src/report';
-import { colour, counted, printable } from './terminal';
+import { colour, printable } from './terminal';
 
 const PAINT: Readonly<Record<Provenance | 'unknown', (text: string) => string>> = {
   from_source: colour.green,

@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { listed } from '../facts/evidence';
 import type { Node } from '../project/node';
@@ -18,7 +19,7 @@ import { Refusal } from './exit';
 import { percent, prose } from './review-card';
 import { judgeRows, openTables, type RowFlags } from './row-commands';
 import { table } from './table';
-import { colour, counted, print, printable, printJson, warn } from './terminal';
+import { colour, print, printable, printJson, warn } from './terminal';
 import { ask, exitOfResults, withProgress } from './warehouse';
 
 export async function runFeeds(dir: string | undefined, flags: RowFlags): Promise<void> {

@@ -1,8 +1,9 @@
+import { counted } from '../../../shared/src/counted';
 import type { CheckResult, History, Load } from '../warehouse/history/histories';
 import { rowBars, rowsText, runMarks, timeText } from '../warehouse/history/trend';
 import { someOf } from './assertion-subjects';
 import { table } from './table';
-import { colour, counted, printable } from './terminal';
+import { colour, printable } from './terminal';
 
 /** A line for each model, then the failures. A model that stands alone is shown in full. */
 export function historyLines(models: readonly History[], unrecorded: readonly string[]): string[] {

@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/src/counted';
 import type {
   InventoryColumn,
   InventoryJudgedFact,
@@ -17,7 +18,7 @@ import {
   usesOf,
 } from './fact-text';
 import { table } from './table';
-import { colour, counted, highlighted, printable } from './terminal';
+import { colour, highlighted, printable } from './terminal';
 
 /** Longer lists are cut short; the JSON has them whole. */
 const MAX_KEYS = 3;

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION, type InventoryReport } from '../../../shared/src/report';
 import { inventoryOf } from '../workspace/inventory';
 import { BlastRadius } from '../workspace/reach';
@@ -6,7 +7,7 @@ import { Refusal } from './exit';
 import { refuseForeignFile, refuseWhereDbtReads, writeGenerated } from './generated';
 import { inventoryText } from './inventory-text';
 import { openFromFlags, requireCoverage, warnOfBrokenFiles, type ProjectFlags } from './open';
-import { counted, print, printJson, warn } from './terminal';
+import { print, printJson, warn } from './terminal';
 
 interface InventoryFlags extends ProjectFlags {
   readonly write?: string;

@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/src/counted';
 import { isRestedOn } from '../judge/batches';
 import type { Preview } from '../judge/preview';
 import type { JudgeOutcome } from '../judge/run';
@@ -5,7 +6,7 @@ import { dollars } from '../judge/tally';
 import { FAMILIES } from '../workspace/judged/families';
 import type { Family } from '../workspace/judged/family';
 import { table } from './table';
-import { colour, counted, printable } from './terminal';
+import { colour, printable } from './terminal';
 
 export function familyHelp(): string {
   const rows = FAMILIES.map(({ name, summary }) => [name, summary]);

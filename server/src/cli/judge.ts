@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { InvalidArgumentError, type Command } from 'commander';
+import { counted, withThousands } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { familiesNamed } from '../judge/batches';
 import { JudgeError } from '../judge/error';
@@ -20,7 +21,7 @@ import {
   warnOfBrokenFiles,
   type ProjectFlags,
 } from './open';
-import { counted, print, printJson, warn } from './terminal';
+import { print, printJson, warn } from './terminal';
 
 interface JudgeFlags extends ProjectFlags {
   readonly printState?: boolean;
@@ -111,7 +112,7 @@ function progress(): NonNullable<JudgeRequest['onProgress']> {
   return ({ done, total, spentUsd }) => {
     if (Date.now() - shown < PROGRESS_MS) return;
     shown = Date.now();
-    const text = `${done.toLocaleString('en-US')} of ${counted(total, 'question')}, ${dollars(spentUsd)}`;
+    const text = `${withThousands(done)} of ${counted(total, 'question')}, ${dollars(spentUsd)}`;
     if (process.stderr.isTTY) process.stderr.write(`${CLEAR_LINE}${text}`);
     else warn(text);
   };

@@ -1,9 +1,10 @@
+import { counted } from '../../../shared/src/counted';
 import type { CoverageGap } from '../workspace/coverage';
 import { relativePath } from '../workspace/inventory';
 import { openFromFlags, type ProjectFlags } from './open';
 import { checkProject, jsonReport, type Checked } from './report';
 import { writeStarterSettings } from './starter';
-import { colour, counted, highlighted, print, printable, printJson } from './terminal';
+import { colour, highlighted, print, printable, printJson } from './terminal';
 import { coverageText, findingText, tallyText } from './text-report';
 
 const TOP_FINDINGS = 5;

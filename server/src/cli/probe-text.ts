@@ -1,3 +1,4 @@
+import { counted, withThousands } from '../../../shared/src/counted';
 import { isCounted } from '../store/observations';
 import type { Reason, Scan } from '../warehouse/probe/candidates';
 import type { Probed } from '../warehouse/probe/count';
@@ -5,7 +6,7 @@ import { namesOf } from '../warehouse/probe/key';
 import type { Finding } from '../workspace/findings';
 import { flawOf } from '../workspace/observed';
 import { table } from './table';
-import { colour, counted, highlighted, printable } from './terminal';
+import { colour, highlighted, printable } from './terminal';
 
 /** What the counts of one run did to the findings. */
 export interface Consequences {
@@ -87,7 +88,7 @@ function detailOf({ observation, note }: Probed): string {
     counted(counts.rows, 'row'),
     result === 'has_duplicates' &&
       `${flawOf(observation)} (up to ${counted(counts.mostCopies, 'row')} a key)`,
-    nulls > 0 && `${nulls.toLocaleString('en-US')} with NULL`,
+    nulls > 0 && `${withThousands(nulls)} with NULL`,
     note,
   ]
     .filter(Boolean)

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { keyStoppedHolding } from '../rules/grain/key-stopped-holding';
 import { scansFor, scansOf, type Scan } from '../warehouse/probe/candidates';
@@ -8,7 +9,7 @@ import { Findings, type Finding } from '../workspace/findings';
 import { reading } from './command';
 import { faultText, openFromFlags, warnOfBrokenFiles, type Opened } from './open';
 import { planText, probeText, type Consequences } from './probe-text';
-import { counted, print, printJson, warn } from './terminal';
+import { print, printJson, warn } from './terminal';
 import {
   ask,
   dryRunNote,

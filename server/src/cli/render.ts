@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { Node } from '../project/node';
 import type { Analysis } from '../workspace/analysis';
@@ -9,7 +10,7 @@ import { messageOf } from '../workspace/raised';
 import { renderedSql } from '../workspace/rendered-sql';
 import { Refusal } from './exit';
 import { faultText, openFromFlags, type ProjectFlags } from './open';
-import { counted, print, printJson, warn } from './terminal';
+import { print, printJson, warn } from './terminal';
 
 interface RenderedModel {
   readonly name: string;

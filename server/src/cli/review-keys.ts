@@ -1,11 +1,12 @@
 import type { Key } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
+import { counted } from '../../../shared/src/counted';
 import { isDismissed, type Card } from '../../../shared/src/review';
 import { messageOf } from '../workspace/raised';
 import { cardText, prose } from './review-card';
 import type { ReviewSession } from './review-session';
 import { standingText, statusText } from './review-text';
-import { colour, counted, printable } from './terminal';
+import { colour, printable } from './terminal';
 
 export interface Size {
   readonly columns: number;

@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { passes, type Card, type QueueFilter, type Verdict } from '../../../shared/src/review';
 import { RULE_TEXTS } from '../rules/catalogue';
@@ -13,7 +14,7 @@ import { cardText } from './review-card';
 import { showSession } from './review-screen';
 import { ReviewSession } from './review-session';
 import { emptyText, listText, statusText, tallyLine } from './review-text';
-import { counted, print, printable, printJson, warn } from './terminal';
+import { print, printable, printJson, warn } from './terminal';
 
 export interface ReviewFlags extends ProjectFlags, QueueFilter {
   readonly list?: boolean;

@@ -1,3 +1,4 @@
+import { counted, withThousands } from '../../../shared/src/counted';
 import {
   agreementText,
   isDismissed,
@@ -11,7 +12,7 @@ import {
 } from '../../../shared/src/review';
 import { percent, placeText, prose } from './review-card';
 import { table } from './table';
-import { colour, counted, printable } from './terminal';
+import { colour, printable } from './terminal';
 
 const ADVISORY = 'No finding rests on these families, so a verdict only measures agreement';
 
@@ -44,7 +45,7 @@ export function emptyText({ family, rule, model, show = 'open' }: QueueFilter): 
 
 export function tallyLine({ items, open, dismissed }: ReviewProgress): string {
   const hidden = dismissed > 0 ? `; ${dismissed} dismissed (--show dismissed)` : '';
-  return `${open.toLocaleString('en-US')} of ${counted(items, 'item')} open${hidden}.`;
+  return `${withThousands(open)} of ${counted(items, 'item')} open${hidden}.`;
 }
 
 export function statusText(progress: ReviewProgress): string[] {

@@ -35,10 +35,6 @@ export function highlighted(message: string): string {
   );
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 const MAX_FRAME_LINES = 4;
 const MAX_FRAME_WIDTH = 160;
 

@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { ReportedTest, TestsReport } from '../../../shared/src/tests-report';
 import { listed, quoted } from '../facts/evidence';
@@ -6,7 +7,7 @@ import { missingTests } from '../workspace/test-gaps/ranking';
 import { combinationTestOf } from '../workspace/test-gaps/test-style';
 import { openFromFlags, requireCoverage, type Opened, type ProjectFlags } from './open';
 import { jsonReport } from './report';
-import { colour, counted, highlighted, print, printable, printJson } from './terminal';
+import { colour, highlighted, print, printable, printJson } from './terminal';
 
 /** The rest are in the JSON. */
 const MAX_EXPOSED = 3;

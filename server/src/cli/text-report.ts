@@ -1,10 +1,11 @@
+import { counted, withThousands } from '../../../shared/src/counted';
 import type { Severity } from '../rules/rule';
 import type { Analysis } from '../workspace/analysis';
 import type { Finding } from '../workspace/findings';
 import { faultText } from './open';
 import type { Checked } from './report';
 import { table } from './table';
-import { codeFrame, colour, counted, highlighted, printable } from './terminal';
+import { codeFrame, colour, highlighted, printable } from './terminal';
 import { witnessText } from './witness';
 
 const PAINT: Readonly<Record<Severity, (text: string) => string>> = {
@@ -97,7 +98,7 @@ export function tallyText({ findings, suppressed, baseline }: Checked): string {
   });
   const silenced = suppressed.length > 0 ? ` (${suppressed.length} suppressed)` : '';
   const old = baseline
-    ? `; ${baseline.existing.toLocaleString('en-US')} already in ${printable(baseline.name)}`
+    ? `; ${withThousands(baseline.existing)} already in ${printable(baseline.name)}`
     : '';
   return `${tally.join(', ') || colour.green(`No ${fresh}findings`)}${silenced}${old}.`;
 }
@@ -112,5 +113,5 @@ export function coverageText({
   );
   const language =
     from === undefined ? 'generic SQL (nothing names the dialect; see --dialect)' : dialect.name;
-  return `Read ${read.toLocaleString('en-US')} of ${counted(models, 'model')} as ${language}${rest.map((part) => `, ${String(part)}`).join('')}.`;
+  return `Read ${withThousands(read)} of ${counted(models, 'model')} as ${language}${rest.map((part) => `, ${String(part)}`).join('')}.`;
 }

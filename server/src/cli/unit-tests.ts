@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { WitnessOutcome } from '../../../shared/src/witness';
 import { absenceText } from '../../../shared/src/witness-view';
@@ -11,7 +12,7 @@ import { Refusal } from './exit';
 import { openFromFlags, type ProjectFlags } from './open';
 import { checkProject } from './report';
 import { rewrite } from './rewrite';
-import { colour, counted, highlighted, print, printable, printJson } from './terminal';
+import { colour, highlighted, print, printable, printJson } from './terminal';
 import { seekWitnesses } from './witness';
 
 interface UnitTestFlags extends ProjectFlags {

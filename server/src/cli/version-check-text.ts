@@ -1,5 +1,6 @@
+import { counted } from '../../../shared/src/counted';
 import type { CheckedVersion, VersionCheckReport } from '../../../shared/src/versions-report';
-import { colour, counted, highlighted, printable } from './terminal';
+import { colour, highlighted, printable } from './terminal';
 
 /** For each model, and of the gaps. The JSON has them all. */
 const MAX_LISTED = 5;

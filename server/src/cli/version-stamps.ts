@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { ReportedStamp, VersionStampsReport } from '../../../shared/src/versions-report';
 import { relativePath, reportPlace } from '../workspace/inventory';
@@ -11,7 +12,7 @@ import {
 } from './open';
 import { jsonReport } from './report';
 import { table } from './table';
-import { colour, counted, highlighted, print, printable, printJson } from './terminal';
+import { colour, highlighted, print, printable, printJson } from './terminal';
 
 export function runVersionStamps(
   dir: string | undefined,

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { StoreError } from '../store/appender';
 import { emitQueries } from '../warehouse/emit';
@@ -16,7 +17,7 @@ import {
 import type { Analysis } from '../workspace/analysis';
 import { EXIT, Refusal } from './exit';
 import type { ProjectFlags } from './open';
-import { counted, print, printable, printJson, warn } from './terminal';
+import { print, printable, printJson, warn } from './terminal';
 
 /** The flags of every command that asks the warehouse. */
 export interface WarehouseFlags extends ProjectFlags {

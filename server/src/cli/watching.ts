@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/src/counted';
 import { Scheduler, type Work } from '../lsp/scheduler';
 import { Watcher } from '../lsp/watcher';
 import type { Node } from '../project/node';
@@ -9,7 +10,7 @@ import { messageOf } from '../workspace/raised';
 import { Workspace, type OpenProject } from '../workspace/workspace';
 import { Refusal } from './exit';
 import { faultText } from './open';
-import { counted, print, warn } from './terminal';
+import { print, warn } from './terminal';
 import { eventLines, eventText, type WatchEvent } from './watch-events';
 
 interface WatchOptions {

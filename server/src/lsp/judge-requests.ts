@@ -6,6 +6,7 @@ import {
   type WorkDoneProgressEnd,
   type WorkDoneProgressReport,
 } from 'vscode-languageserver';
+import { counted } from '../../../shared/src/counted';
 import type { JudgePlan, JudgeResult, JudgeScope } from '../../../shared/src/judge-requests';
 import type { ParamsOf } from '../../../shared/src/protocol';
 import { USES_KEY } from '../../../shared/src/trust';
@@ -15,7 +16,7 @@ import { judge, type JudgeRequest } from '../judge/run';
 import { setupOf } from '../judge/setup';
 import { dollars } from '../judge/tally';
 import type { Analysis } from '../workspace/analysis';
-import { capitalised, counted } from './features/wording';
+import { capitalised } from './features/wording';
 import { answer } from './requests';
 import type { Session } from './session';
 import { fileOf } from './uris';

@@ -1,3 +1,5 @@
+import { counted } from '../../../shared/src/counted';
+
 /** A question that cannot be answered as it was put. The message tells the agent what to do. */
 export class ToolError extends Error {}
 
@@ -19,7 +21,7 @@ export function answerText(given: readonly string[]): string {
   const closing = lines.splice(-CLOSING_LINES);
   let room = MAX_ANSWER - closing.join('\n').length;
   const kept = lines.filter((line) => (room -= line.length + 1) >= 0);
-  const cut = `… ${count(lines.length - kept.length, 'line')} left out; ask about fewer models.`;
+  const cut = `… ${counted(lines.length - kept.length, 'line')} left out; ask about fewer models.`;
   return [...kept, cut, ...closing].join('\n');
 }
 
@@ -47,10 +49,6 @@ export function firstOf<Item, Line = string>(
     ...items.slice(0, most).flatMap<string | Line>((item) => linesOf(item)),
     ...(more > 0 ? [rest(more)] : []),
   ];
-}
-
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
 
 export function grouped<Item>(items: Iterable<Item>, keyOf: (item: Item) => string | undefined) {

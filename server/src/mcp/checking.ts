@@ -1,10 +1,11 @@
+import { counted } from '../../../shared/src/counted';
 import type { NodeId } from '../project/node';
 import type { Comparison } from '../workspace/comparison';
 import { gapOfFault } from '../workspace/coverage';
 import type { Finding } from '../workspace/findings';
 import { checkWholeProject } from '../workspace/project-checks';
 import { settingsFaults } from '../workspace/settings-faults';
-import { count, grouped, ToolError } from './answer';
+import { grouped, ToolError } from './answer';
 import { faultText, unreadOf, type Unread } from './gaps';
 import type { ServedProject, Session } from './session';
 
@@ -61,7 +62,7 @@ export function ranked(found: readonly Found[]): Found[] {
 export function tallyOf(found: readonly Found[]): string {
   const of = (severity: string) =>
     found.filter(({ finding }) => finding.severity === severity).length;
-  return `${count(of('error'), 'error')}, ${count(of('warning'), 'warning')}, ${of('info')} info`;
+  return `${counted(of('error'), 'error')}, ${counted(of('warning'), 'warning')}, ${of('info')} info`;
 }
 
 export function findingLines(

@@ -1,7 +1,8 @@
+import { counted } from '../../../shared/src/counted';
 import type { Fault, NodeId } from '../project/node';
 import type { Analysis } from '../workspace/analysis';
 import { coverageOf, gapOfFault, type CoverageGap } from '../workspace/coverage';
-import { clipped, count, firstOf } from './answer';
+import { clipped, firstOf } from './answer';
 import type { Session } from './session';
 
 const MAX_GAPS = 4;
@@ -20,7 +21,7 @@ export function unreadText(given: readonly Unread[], heading = 'Not fully read')
   );
   if (gaps.length === 0) return [];
   return [
-    `${heading} (${count(gaps.length, 'file')}), so this answer may miss something:`,
+    `${heading} (${counted(gaps.length, 'file')}), so this answer may miss something:`,
     ...firstOf(
       gaps,
       MAX_GAPS,

@@ -1,3 +1,4 @@
+import { withThousands } from '../../../shared/src/counted';
 import { sameData } from '../project/data';
 import type { Fault, NodeId } from '../project/node';
 import type { Project } from '../project/project';
@@ -94,7 +95,7 @@ export function flawOf({ counts: { rows, nonNull, distinct } }: Counted): string
 }
 
 function amount(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${withThousands(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 const NONE: readonly never[] = [];

@@ -1,7 +1,7 @@
+import { counted } from '../../../../shared/src/counted';
 import { isDismissed } from '../../../../shared/src/review';
 import type { ReviewState } from '../../../../shared/src/webview';
 import { coverageOf, describeCoverage } from '../../coverage';
-import { counted } from '../../plain-text';
 import { send } from '../channel';
 import { Empty } from '../elements';
 import type { Deck } from './deck';

@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
+import { counted } from '../../../../shared/src/counted';
 import { queueFilterSchema, type QueueItem } from '../../../../shared/src/review';
 import type { ReviewState } from '../../../../shared/src/webview';
-import { counted } from '../../plain-text';
 import { send } from '../channel';
 import type { Deck } from './deck';
 

@@ -1,3 +1,4 @@
+import { counted } from '../../../../shared/src/counted';
 import {
   agreementText,
   purposeOf,
@@ -5,7 +6,6 @@ import {
   type FamilyProgress,
   type ReviewProgress,
 } from '../../../../shared/src/review';
-import { counted } from '../../plain-text';
 import { send } from '../channel';
 import { Icon } from '../elements';
 import type { Deck } from './deck';

@@ -1,8 +1,9 @@
 import type { CodeLens } from 'vscode-languageserver';
+import { counted } from '../../../../shared/src/counted';
 import { CLIENT_COMMANDS } from '../../../../shared/src/protocol';
 import { grainsOfNode } from '../../workspace/meaning/grain';
 import type { OpenNode } from '../../workspace/workspace';
-import { counted, gapText, grainLabel } from './wording';
+import { gapText, grainLabel } from './wording';
 
 const TOP = { line: 0, character: 0 };
 

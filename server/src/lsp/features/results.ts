@@ -1,9 +1,9 @@
+import { counted } from '../../../../shared/src/counted';
 import type { NodeId } from '../../project/node';
 import { rowBars, rowsText, runMarks, timeText } from '../../warehouse/history/trend';
 import type { Analysis } from '../../workspace/analysis';
 import { latestResultsOf } from '../../workspace/latest-results';
 import { code, series, strong, type Card, type Line } from './markup';
-import { counted } from './wording';
 
 const MAX_FAILURES = 2;
 

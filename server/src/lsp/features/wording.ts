@@ -46,7 +46,3 @@ export function gapText(analysis: Analysis, file: string, { reason, span }: Gap)
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import { counted } from '../../../../shared/src/counted';
 import type { NodeId } from '../../project/node';
 import type { Analysis } from '../../workspace/analysis';
 import { readersOf, type ColumnName } from '../../workspace/lineage';
 import { BlastRadius } from '../../workspace/reach';
-import { count, firstOf, fitted } from '../answer';
+import { firstOf, fitted } from '../answer';
 import { unreadAmong, unreadText } from '../gaps';
 import { columnOfSubject, readDownstream, subjectOf } from '../subjects';
 import { defineTool, MODEL, PROJECT } from '../tool';
@@ -33,10 +34,10 @@ export const blastRadius = defineTool({
       (a, b) => Number(b.aggregates) - Number(a.aggregates),
     );
     const extent = [
-      count(reach.models, 'model'),
-      `${count(reach.columns, 'column')} made from it`,
-      reach.rowModels > 0 && `the rows of ${count(reach.rowModels, 'model')}`,
-      count(reach.exposures.length, 'exposure'),
+      counted(reach.models, 'model'),
+      `${counted(reach.columns, 'column')} made from it`,
+      reach.rowModels > 0 && `the rows of ${counted(reach.rowModels, 'model')}`,
+      counted(reach.exposures.length, 'exposure'),
     ];
     const readerLine = ({ node, uses }: Reader) => {
       const reader = analysis.project.node(node);
@@ -51,7 +52,7 @@ export const blastRadius = defineTool({
         readers,
         MAX_READERS,
         readerLine,
-        (more) => `  … ${count(more, 'reader')} left out`,
+        (more) => `  … ${counted(more, 'reader')} left out`,
       ),
       'Readers outside the project are seen only if they are declared as exposures.',
       ...unreadText(unreadAmong(session, analysis, [id, ...descendants])),

@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import { counted } from '../../../../shared/src/counted';
 import { byLevel } from '../../contracts/changes';
 import type { Comparison, Consumer, ModelChange } from '../../workspace/comparison';
 import { checkMigrations } from '../../workspace/migrations/check';
 import { newFindings } from '../../workspace/new-findings';
-import { count, firstOf, fitted, grouped, ToolError } from '../answer';
+import { firstOf, fitted, grouped, ToolError } from '../answer';
 import { findingLines, findingsIn, ranked, tallyOf, usableProjects, type Found } from '../checking';
 import { unreadOf, unreadText } from '../gaps';
 import type { ServedProject, Session } from '../session';
@@ -90,7 +91,7 @@ function changeLines(
     return `Caused by ${cause.kind} ${cause.label}${where}:`;
   });
   return [
-    `${count(models, 'contract')} changed since ${since}: ${tally.join(', ')}.`,
+    `${counted(models, 'contract')} changed since ${since}: ${tally.join(', ')}.`,
     ...firstOf(
       [...causes],
       MAX_CAUSES,
@@ -109,7 +110,7 @@ function changeLines(
           (more) => `  … ${more} more: ask with select.`,
         ),
       ],
-      (more) => `… ${count(more, 'further cause')}: ask with select.`,
+      (more) => `… ${counted(more, 'further cause')}: ask with select.`,
     ),
   ];
 }

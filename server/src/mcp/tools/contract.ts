@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { counted } from '../../../../shared/src/counted';
 import { grainText } from '../../contracts/changes';
 import { typeText } from '../../facts/data-types';
 import type { Domain, Summary, SummaryColumn } from '../../facts/facts';
@@ -11,7 +12,7 @@ import { descriptionOf } from '../../workspace/descriptions';
 import { changeText } from '../../workspace/inventory';
 import { columnOf, provenanceOf, sourcesOf } from '../../workspace/lineage';
 import { statedVersion } from '../../workspace/versions/stated';
-import { clipped, count, fitted, grouped } from '../answer';
+import { clipped, fitted, grouped } from '../answer';
 import { unreadAmong } from '../gaps';
 import type { Session } from '../session';
 import { columnOfSubject, readRefs, subjectOf, type Subject } from '../subjects';
@@ -213,5 +214,5 @@ function readersLine(analysis: Analysis, { id }: Node): string {
   const exposures = project.exposures().filter(({ dependsOn }) => dependsOn.includes(id));
   const all = [...exposures.map(({ name }) => `exposure ${name}`), ...readers];
   if (all.length === 0) return 'Read by: nothing in this project';
-  return `Read by: ${fitted(all)}; ${count(graph.descendants(id).length, 'model')} downstream in all`;
+  return `Read by: ${fitted(all)}; ${counted(graph.descendants(id).length, 'model')} downstream in all`;
 }

@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { counted } from '../../../../shared/src/counted';
 import { Publication } from '../../workspace/contract-checks/publication';
 import { gapOfFault } from '../../workspace/coverage';
 import { newFindings } from '../../workspace/new-findings';
-import { count, firstOf } from '../answer';
+import { firstOf } from '../answer';
 import { findingLines, findingsIn, ranked, SEVERITIES, tallyOf, usableProjects } from '../checking';
 import type { Found } from '../checking';
 import { unreadAmong, unreadOf, unreadText } from '../gaps';
@@ -55,7 +56,7 @@ export const findings = defineTool({
     );
     const suppressed = all.length > live.length ? `; ${all.length - live.length} suppressed` : '';
     return [
-      `${newOnly ? 'New findings' : 'Findings'} in ${count(checked.size, 'model')}: ${tallyOf(live)}${suppressed}.`,
+      `${newOnly ? 'New findings' : 'Findings'} in ${counted(checked.size, 'model')}: ${tallyOf(live)}${suppressed}.`,
       ...firstOf(
         listed.slice(offset),
         PAGE,

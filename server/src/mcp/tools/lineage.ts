@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { counted } from '../../../../shared/src/counted';
 import type { ReportColumn, TraceHop } from '../../../../shared/src/report';
 import { traceOf } from '../../workspace/trace';
-import { count, firstOf, fitted } from '../answer';
+import { firstOf, fitted } from '../answer';
 import { unreadAmong, unreadText } from '../gaps';
 import { columnOfSubject, readDownstream, subjectOf } from '../subjects';
 import { defineTool, MODEL, PROJECT } from '../tool';
@@ -36,7 +37,7 @@ export const lineage = defineTool({
           lines,
           direction === 'both' ? MAX_HOPS : 2 * MAX_HOPS,
           (line) => `  ${line}`,
-          (more) => `  … ${count(more, 'further step')} left out; ask about one of the above`,
+          (more) => `  … ${counted(more, 'further step')} left out; ask about one of the above`,
         ),
       ];
       const [up, down] = [direction !== 'downstream', direction !== 'upstream'];

@@ -1,3 +1,4 @@
+import { counted, withThousands } from '../../../../shared/src/counted';
 import { listed } from '../../facts/evidence';
 import type { Node } from '../../project/node';
 import { relativePath } from '../../project/paths';
@@ -33,7 +34,7 @@ export function contractClasses(
   );
   const ofPublished =
     published.length > 0
-      ? checked(count(published.length, 'published model'))
+      ? checked(counted(published.length, 'published model'))
       : notApplicable('no model is public, or read by an exposure or another project');
   const outcomes: [string, Outcome][] = [
     [unknownRef.name, refs(analysis)],
@@ -62,14 +63,12 @@ function refs({ project, options }: Analysis): Outcome {
 function columns(nodes: readonly Node[], analysis: Analysis): Outcome {
   const complete = nodes.filter(({ id }) => analysis.digest(id).summary?.open === false).length;
   return complete > 0
-    ? checked(
-        `${complete.toLocaleString('en-US')} of ${count(nodes.length, 'column list')} complete`,
-      )
+    ? checked(`${withThousands(complete)} of ${counted(nodes.length, 'column list')} complete`)
     : notRun("no model's columns are all known");
 }
 
 function breaks(promised: number, hasBaseline: boolean): Outcome {
-  const models = count(promised, 'public or contracted model');
+  const models = counted(promised, 'public or contracted model');
   if (hasBaseline) return checked(`${models}, against the baseline`);
   return promised === 0
     ? notApplicable('no model is public or contracted')
@@ -85,7 +84,7 @@ function constraints(models: readonly Node[], { project }: Analysis): Outcome {
   if (name === 'generic') return notRun('the warehouse is not known; see `--dialect`');
   return KEYS_AS_METADATA[name] === undefined
     ? notApplicable(`${name} enforces keys`)
-    : checked(count(keys.length, 'key constraint'));
+    : checked(counted(keys.length, 'key constraint'));
 }
 
 function dataContracts(analysis: Analysis): Outcome {
@@ -93,16 +92,12 @@ function dataContracts(analysis: Analysis): Outcome {
   const [fault] = faults;
   if (fault) return notRun(`${relativePath(analysis.project.root, fault.file)} cannot be read`);
   if (files.length === 0) return notApplicable('there is no datacontract.yaml or *.odcs.yaml');
-  const contracts = count(files.length, 'data contract');
+  const contracts = counted(files.length, 'data contract');
   return tables.size > 0
-    ? checked(`${count(tables.size, 'model')} named by ${contracts}`)
+    ? checked(`${counted(tables.size, 'model')} named by ${contracts}`)
     : notApplicable(`no model is named by the ${contracts} found`);
 }
 
 const checked = (reason: string): Outcome => ({ status: 'checked', reason });
 const notApplicable = (reason: string): Outcome => ({ status: 'not_applicable', reason });
 const notRun = (reason: string): Outcome => ({ status: 'not_run', reason });
-
-function count(many: number, noun: string): string {
-  return `${many.toLocaleString('en-US')} ${noun}${many === 1 ? '' : 's'}`;
-}

@@ -1,0 +1,9 @@
+/** "1 model", "1,400 models". */
+export function counted(count: number, noun: string): string {
+  return `${withThousands(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** `toLocaleString` would load the locale's data, which a short run notices. */
+export function withThousands(count: number): string {
+  return String(count).replace(/(?<!\.\d*)\B(?=(?:\d{3})+(?!\d))/g, ',');
+}
