@@ -115,3 +115,33 @@ test("markup in a user's words stays text, and a narrow tab does not scroll side
   for (const box of ['html', '.stage'])
     expect(await page.locator(box).evaluate((e) => e.scrollWidth - e.clientWidth)).toBe(0);
 });
+
+test('a failing row is shown as text, and a number picks its explanation', async () => {
+  const failing = item(0, { kind: 'row', rule: undefined, family: 'row_explanation' });
+  const row = {
+    ...{ test: 'not_null_orders_amount', total: 12, copies: 1, readAt: '2027-01-14T09:00:00Z' },
+    cells: [
+      { name: 'amount', value: null, tested: true },
+      { name: 'note', value: MARKUP, tested: false },
+    ],
+    explanations: [
+      { name: 'normal', criterion: 'It is normal for its kind.' },
+      { name: 'wrong', criterion: 'It is a fault.' },
+    ],
+  };
+  const shown = show([failing]);
+  opened.onMessage = (message) =>
+    message.type === 'needCards'
+      ? post({
+          ...message,
+          type: 'cards',
+          cards: [{ ...cardOf(failing), judgment: undefined, row }],
+        })
+      : undefined;
+  await shown;
+  await look(0);
+  await text('.card').toContain(MARKUP);
+  await page.screenshot({ path: '.cache/review-row.png' });
+  await page.keyboard.press('2');
+  await given().toEqual(['0 explained:wrong']);
+});
