@@ -1,6 +1,5 @@
 import { asList, asMap, asText, dig, isList } from './data';
 import { lookupName } from './draft';
-import type { Node } from './node';
 import type { Parts } from './parts';
 import { childPath } from './paths';
 import type { Absence } from './project';
