@@ -156,7 +156,11 @@ const verdicts = defineSeed(
     family_name: ['text', "The judgment's kind of question.", ({ family }) => family],
     family_version: ['integer', 'The version of its wording.', ({ version }) => version],
     judge_answered: ['text', 'The judging model.', ({ answeredBy }) => answeredBy],
-    option_name: ['text', 'What it had answered.', ({ answer }) => answer],
+    option_name: [
+      'text',
+      "What it had answered; for a failing row, the person's explanation.",
+      ({ answer }) => answer,
+    ],
     note_text: ['text', "The author's note.", ({ note }) => note],
     is_latest: ['boolean', 'No other verdict overrules it.', ({ latest }) => latest],
   },
