@@ -14,7 +14,7 @@ const COLLECTOR = [
   '--no-allocation-site-pretenuring',
   '--no-parallel-scavenge',
   // By default the heap may grow to four times what is live before it is collected.
-  '--heap-growing-percent=50',
+  '--heap-growing-percent=25',
 ];
 
 /**
