@@ -180,6 +180,8 @@ export class Session {
     const { workspace, documents } = this;
     const file = fileOf(request.uri) ?? '';
     const asked = documents.get(file);
+    // A sweep reads the saved text. Taking turns with it would have each undo the other's work.
+    if (workspace.host.isUnsaved(file)) this.scheduler.rest(TYPING_MS);
     function* work(): Generator<void, Result> {
       yield* more;
       for (const { analysis, node } of workspace.nodesIn(file))

@@ -18,6 +18,8 @@ interface WideEdit {
 }
 
 const HOVER_EVERY_MS = 20;
+/** The pass waits for someone who is busy in an unsaved file, so the hovering has to end. */
+const MOST_HOVERS = 50;
 const MACRO = /\{%-?\s*macro\s+(\w+)\s*\([^]*?%\}/g;
 
 /** Edits and saves the most read model, the most called macro and the largest YAML file. */
@@ -53,10 +55,10 @@ async function follow(server: Server, typist: Typist, { file, text }: WideEdit, 
     .then(() => performance.now() - savedAt);
   const keystroke = await typist.type();
   let longestHover = 0;
-  do {
+  for (let hovers = 0; hovers < MOST_HOVERS && server.sweeps === sweeps; hovers++) {
     longestHover = Math.max(longestHover, await typist.hover(random));
     await sleep(HOVER_EVERY_MS);
-  } while (server.sweeps === sweeps);
+  }
   return {
     'edited file answers ms': figure(answer),
     'keystroke after the save ms': figure(keystroke),
