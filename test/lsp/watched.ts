@@ -85,9 +85,16 @@ export class Watched {
 
   /** Waits until the watcher tells of a new model, and so of all that was written before it. */
   async heard(name: string): Promise<void> {
-    const file = this.path(`models/${name}.sql`);
-    write(file, 'select 1 as n from t where t.a = t.a');
-    await vi.waitUntil(() => this.codes(`models/${name}.sql`).length > 0, PATIENCE);
+    const make = () =>
+      write(this.path(`models/${name}.sql`), 'select 1 as n from t where t.a = t.a');
+    make();
+    // The watcher may still be starting, which these tests are not about.
+    const again = setInterval(make, 3000);
+    try {
+      await vi.waitUntil(() => this.codes(`models/${name}.sql`).length > 0, PATIENCE);
+    } finally {
+      clearInterval(again);
+    }
   }
 
   /** Looks after each turn of the event loop, so that no slice of work goes by unseen. */

@@ -29,6 +29,8 @@ const MAX_WAIT_MS = 1000;
 const STORM = { paths: 50, quietMs: 500, maxWaitMs: 10_000 };
 /** The coarsest clock of a common file system. */
 const FILE_CLOCK_MS = 2000;
+/** Longer than a watcher takes to start on the largest projects. */
+const STARTING_MS = 120_000;
 /** How deep a new project is looked for. Watching all of a large repository costs too much. */
 const PROJECT_DEPTH = 3;
 /** Some tools give each migration a folder of its own. */
@@ -97,7 +99,7 @@ export class Watcher {
     const others = skipping(workspace, (file) => file.endsWith('/dbt_project.yml'));
     const unread = skipping(projects, (file) => READ.test(file));
     let isStarting = true;
-    this.start(projects, {
+    const watcher = this.start(projects, {
       ignorePermissionErrors: false,
       ignored: (raw, stats) => {
         if (!stats) return false;
@@ -109,7 +111,15 @@ export class Watcher {
           this.note(stats.isFile() ? this.files : this.folders, file);
         return isIgnored;
       },
-    })?.on('ready', () => (isStarting = false));
+    });
+    watcher?.on('ready', () => {
+      isStarting = false;
+      for (const [file, stats] of overlooked(watcher, projects)) {
+        if (stats.isSymbolicLink() || unread(file, stats)) continue;
+        this.note(stats.isFile() ? this.files : this.folders, file);
+        watcher.add(file);
+      }
+    });
     this.start(workspace, {
       depth: PROJECT_DEPTH,
       ignored: (raw, stats) => projects.includes(canonicalPath(raw)) || others(raw, stats),
@@ -178,6 +188,23 @@ export class Watcher {
       },
       isStorm ? STORM.quietMs : QUIET_MS,
     );
+  }
+}
+
+/** A starting watcher lists a folder before it listens to it, and misses what is made between. */
+function* overlooked(watcher: FSWatcher, roots: readonly string[]): Generator<[string, Stats]> {
+  const recently = Date.now() - STARTING_MS;
+  for (const [raw, names] of Object.entries(watcher.getWatched())) {
+    const folder = canonicalPath(raw);
+    if (!roots.some((root) => root === folder || isWithin(root, folder))) continue;
+    try {
+      if (fs.statSync(folder).mtimeMs < recently) continue;
+      const known = new Set(names);
+      for (const name of fs.readdirSync(folder))
+        if (!known.has(name)) yield [`${folder}/${name}`, fs.lstatSync(`${folder}/${name}`)];
+    } catch {
+      // It is gone already, which the watcher will tell.
+    }
   }
 }
 
