@@ -103,6 +103,17 @@ export type ExpressionOver<Query> = { readonly span: Span; readonly bracketed?: 
 /** `!=` is `<>`; `<=>` and EQUAL_NULL are `not distinct`. */
 export type Comparison = '=' | '<>' | '<' | '<=' | '>' | '>=' | 'distinct' | 'not distinct';
 
+export const NEGATIONS: Readonly<Record<Comparison, Comparison>> = {
+  '=': '<>',
+  '<>': '=',
+  '<': '>=',
+  '<=': '>',
+  '>': '<=',
+  '>=': '<',
+  distinct: 'not distinct',
+  'not distinct': 'distinct',
+};
+
 /** `date '2026-01-01'` is a cast of a string. `-1` is one number. */
 export interface Literal {
   readonly kind: 'literal';

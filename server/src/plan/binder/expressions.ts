@@ -1,5 +1,5 @@
 import type * as syntax from '../../sql/syntax';
-import type { Comparison } from '../expression';
+import { NEGATIONS, type Comparison } from '../expression';
 import type { Expression } from '../plan';
 import { call, equality, hole, reference, text } from './builder';
 import { bindCall } from './calls';
@@ -69,17 +69,6 @@ export function bindExpression(expression: syntax.Expression, scope: Scope): Exp
     }
   }
 }
-
-const NEGATIONS: Readonly<Record<Comparison, Comparison>> = {
-  '=': '<>',
-  '<>': '=',
-  '<': '>=',
-  '<=': '>',
-  '>': '<=',
-  '>=': '<',
-  distinct: 'not distinct',
-  'not distinct': 'distinct',
-};
 
 const TESTS = new Map<string, 'null' | 'true' | 'false'>([
   ['is null', 'null'],

@@ -1,5 +1,5 @@
 import { familyOf } from '../../facts/data-types';
-import type { Comparison } from '../../plan/expression';
+import { NEGATIONS, type Comparison } from '../../plan/expression';
 import type { Expression } from '../../plan/plan';
 import { operandsOf, outputOf } from '../../plan/walk';
 import { atomOfCall, constant, inForm, relate } from './atoms';
@@ -9,16 +9,6 @@ import { FREE, NULL, termOf, type Atom, type Row, type Term } from './terms';
 type Then = (atom: Atom) => boolean;
 type Part<Kind extends Expression['kind']> = Extract<Expression, { kind: Kind }>;
 
-const OPPOSITE: Readonly<Record<Comparison, Comparison>> = {
-  '=': '<>',
-  '<>': '=',
-  '<': '>=',
-  '<=': '>',
-  '>': '<=',
-  '>=': '<',
-  distinct: 'not distinct',
-  'not distinct': 'distinct',
-};
 const MATCHING = /^(?:i?like|rlike|~\*?|similar to|regexp\w*|starts_?with|ends_?with|contains)$/;
 
 /** Turns "this condition is true" or "this value is NULL" into demands on input cells. */
@@ -101,7 +91,7 @@ export class Demands {
       case 'not':
         return this.holds(of(part.operand), !truth);
       case 'compare': {
-        const operator = truth ? part.operator : OPPOSITE[part.operator];
+        const operator = truth ? part.operator : NEGATIONS[part.operator];
         return this.compare(of(part.left), operator, of(part.right));
       }
       case 'is': {
