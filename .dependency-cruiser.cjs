@@ -14,6 +14,7 @@ const LAYERS = [
   'witness',
   'judge',
   'warehouse',
+  'conventions',
   'mcp',
   'lsp',
   'cli',

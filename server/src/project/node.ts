@@ -3,10 +3,14 @@ import type { Span } from '../text/span';
 /** dbt's unique id: `model.shop.orders`, `model.shop.orders.v2`, `source.shop.raw.orders`. */
 export type NodeId = string;
 
-/** A resource as its files name it. It holds nothing that changes when its SQL is edited. */
-export interface Node {
-  readonly id: NodeId;
+/** A resource that makes a relation. It holds nothing that changes when its SQL is edited. */
+export interface Node extends Named {
   readonly kind: 'model' | 'snapshot' | 'seed' | 'source';
+}
+
+/** A node, a macro, an exposure or any other part of a project, as its files name it. */
+export interface Named {
+  readonly id: NodeId;
   /** What `ref` takes; for a source, its table's name. */
   readonly name: string;
   /** Unique among a project's nodes and fit to show: `orders`, `orders.v2`, `raw.orders`. */
