@@ -42,6 +42,11 @@ export interface Check<
   readonly on: readonly Kind[];
   /** Its own parameters, under dbt-bouncer's names and with its defaults. */
   readonly parameters: Parameters;
+  /**
+   * Reads or runs what a memoised step cannot, and keeps the result where `lacks` and `check` find
+   * it. It is awaited before each run and after each save, never from within a step. It never rejects.
+   */
+  load?(parameters: z.output<Parameters>, context: CheckContext, purpose: Purpose): Promise<void>;
   /** Why it can be run on nothing, such as an artifact that is absent. */
   lacks?(context: CheckContext): string | undefined;
   check(
@@ -50,6 +55,9 @@ export interface Check<
     context: CheckContext,
   ): Iterable<Outcome>;
 }
+
+/** For the editor, nothing heavy may be started. */
+export type Purpose = 'editor' | 'command';
 
 /** Everything that it gives is memoised, so a check runs again only when what it read changes. */
 export interface CheckContext {

@@ -1,0 +1,3 @@
+import type { Check } from '../check';
+
+export const INFO_SCHEMA_CHECKS: readonly Check[] = [];
