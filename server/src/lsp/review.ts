@@ -25,7 +25,8 @@ export function recordVerdict(
   if (!finding) throw new Error('That finding is gone: its SQL has changed.');
   // Through a queue, so that a verdict on a judged finding counts toward its family's gate.
   const unsilenced = { ...finding, suppressedBy: undefined };
-  const queue = new ReviewQueue(project.findings, [unsilenced], [finding.node]);
+  const node = project.analysis.project.node(finding.node.id);
+  const queue = new ReviewQueue(project.findings, [unsilenced], node ? [node] : []);
   if (verdict === 'undo') queue.undo(id);
   else queue.record({ id, verdict, note }, 'human');
   showVerdicts(session, project, [finding]);

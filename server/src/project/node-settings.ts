@@ -2,7 +2,15 @@ import type { Configs } from './config';
 import { below, dig } from './data';
 import { resolveDomain } from './domain-types';
 import type { Host } from './host';
-import type { Assertion, ColumnSettings, Node, NodeId, NodeSettings, YamlPath } from './node';
+import type {
+  Assertion,
+  ColumnSettings,
+  Named,
+  Node,
+  NodeId,
+  NodeSettings,
+  YamlPath,
+} from './node';
 import type { NamedEntry } from './outline';
 import {
   columnSettingsSchema,
@@ -90,7 +98,7 @@ export function createNodeSettings(host: Host, sources: SettingsSources) {
 }
 
 /** The names that mean a node in `grainline.yml`, the least specific first. */
-export function settingsNames(node: Node): string[] {
+export function settingsNames(node: Named): string[] {
   const isVersion = node.version !== undefined;
   const ofEveryVersion = isVersion ? [node.label.slice(0, -`.v${node.version}`.length)] : [];
   return [...ofEveryVersion, node.label, node.id];

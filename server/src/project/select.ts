@@ -39,7 +39,12 @@ class Selection {
   of(selector: Selector, mustMatch: boolean): ReadonlySet<string> {
     switch (selector.kind) {
       case 'criterion':
-        return this.withRelatives(this.matching(selector, mustMatch), selector);
+        return withRelatives(
+          this.matching(selector, mustMatch),
+          selector,
+          (id) => this.parentsOf(id),
+          (id) => this.childrenOf(id),
+        );
       case 'union':
         return new Set(selector.parts.flatMap((part) => [...this.of(part, mustMatch)]));
       case 'intersection': {
@@ -84,13 +89,6 @@ class Selection {
     return selected;
   }
 
-  private withRelatives(ids: readonly string[], criterion: Criterion): ReadonlySet<string> {
-    const up = (id: string) => this.parentsOf(id);
-    const down = (id: string) => this.childrenOf(id);
-    if (criterion.childrensParents) return reach(reach(ids, Infinity, down), Infinity, up);
-    return new Set([...reach(ids, criterion.parents, up), ...reach(ids, criterion.children, down)]);
-  }
-
   private parentsOf(id: string): readonly NodeId[] {
     if (!id.startsWith(EXPOSURE)) return this.scope.parents(id);
     const exposures = this.scope.exposures().filter(({ name }) => EXPOSURE + name === id);
@@ -106,6 +104,17 @@ class Selection {
     }
     return this.children.get(id) ?? [];
   }
+}
+
+/** What a criterion's graph operators add to the ids that it matched. */
+export function withRelatives(
+  ids: readonly string[],
+  criterion: Criterion,
+  up: (id: string) => readonly string[],
+  down: (id: string) => readonly string[],
+): ReadonlySet<string> {
+  if (criterion.childrensParents) return reach(reach(ids, Infinity, down), Infinity, up);
+  return new Set([...reach(ids, criterion.parents, up), ...reach(ids, criterion.children, down)]);
 }
 
 function reach(

@@ -22,12 +22,15 @@ export class SelectorError extends Error {}
 const CRITERION = /^(@)?(?:(\d*)\+)?(?:([\w.]+):)?(.*?)(?:\+(\d*))?$/;
 
 /** Spaces join by union, and commas by intersection. */
-export function parseSelector(text: string): Selector {
+export function parseSelector(text: string, methodFor = defaultMethod): Selector {
   const words = text.split(/\s+/).filter((word) => word !== '');
   if (words.length === 0) throw new SelectorError('The selector is empty.');
   return {
     kind: 'union',
-    parts: words.map((word) => ({ kind: 'intersection', parts: word.split(',').map(criterionOf) })),
+    parts: words.map((word) => ({
+      kind: 'intersection',
+      parts: word.split(',').map((part) => criterionOf(part, methodFor)),
+    })),
   };
 }
 
@@ -46,7 +49,7 @@ export function selectorFromYaml(definition: Data | undefined): Selector {
   return without(criterionFromYaml(definition), asList(definition.exclude));
 }
 
-function criterionOf(text: string): Criterion {
+function criterionOf(text: string, methodFor: (value: string) => string): Criterion {
   const [, at, up, method, value = '', down] = CRITERION.exec(text) ?? [];
   if (value === '' || value.includes('+')) {
     throw new SelectorError(`"${text}" is not a valid selector.`);
@@ -57,7 +60,7 @@ function criterionOf(text: string): Criterion {
   const depth = (digits?: string) => (digits === '' ? Infinity : Number(digits ?? 0));
   return {
     kind: 'criterion',
-    method: method ?? defaultMethod(value),
+    method: method ?? methodFor(value),
     value,
     parents: depth(up),
     children: depth(down),

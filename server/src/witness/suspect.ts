@@ -11,10 +11,11 @@ import { withSeedTypes } from './seed-types';
 
 /** Plans are let go after a check, so a finding's rule is run again to learn what it is about. */
 export function suspectOf(finding: Finding, analysis: Analysis): Suspect | undefined {
-  const { node, place, message } = finding;
+  const { place, message } = finding;
   const rule = RULES.find(({ name }) => name === finding.rule);
-  const model = analysis.model(node.id);
-  if (!rule || !model) return undefined;
+  const node = analysis.project.node(finding.node.id);
+  const model = analysis.model(finding.node.id);
+  if (!rule || !node || !model) return undefined;
   const reports: { report: Report; context: RuleContext }[] = [];
   const listening: Rule = {
     ...rule,

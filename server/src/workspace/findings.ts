@@ -1,9 +1,10 @@
 import type { Site } from '../facts/evidence';
-import type { Fault, Node, NodeId } from '../project/node';
+import type { Fault, Named, Node, NodeId } from '../project/node';
 import { settingsNames } from '../project/node-settings';
 import { needsPublication, RULES } from '../rules/catalogue';
 import { migrationBreaksReader } from '../rules/contracts/migration-breaks-reader';
 import { missingColumn } from '../rules/contracts/missing-column';
+import { isConvention } from '../rules/convention-names';
 import { keyStoppedHolding } from '../rules/grain/key-stopped-holding';
 import { directiveIn, silencer, type Directive } from '../rules/noqa';
 import type { Severity } from '../rules/rule';
@@ -32,7 +33,7 @@ export interface Finding {
   readonly id: string;
   readonly rule: string;
   readonly severity: Severity;
-  readonly node: Node;
+  readonly node: Named;
   readonly place: Place;
   readonly message: string;
   /** The names that tell it from the rule's other findings in the model. */
@@ -71,6 +72,8 @@ export class Findings {
   readonly of: Step<NodeId, readonly Finding[]>;
   /** A node's share of the findings that read the whole project, baseline and migrations aside. */
   readonly late: (id: NodeId) => readonly Finding[];
+  /** A later layer's findings on one resource, once that layer has been opened. */
+  conventions: ((id: NodeId) => readonly Finding[]) | undefined;
   private readonly selected: (selector: string) => ReadonlySet<NodeId>;
   private readonly fileDirectives: (file: string) => readonly Directive[];
 
@@ -135,6 +138,7 @@ export class Findings {
 
   /** The present findings among which an earlier one would be, if it still stands. */
   about({ id, node, rule }: Finding): readonly Finding[] {
+    if (isConvention(rule)) return this.conventions?.(node.id) ?? [];
     if (rule === migrationBreaksReader.name) {
       const hits = checkMigrations(this.analysis).raised.filter((it) => it.node.id === node.id);
       return hits.flatMap(({ raised }) => this.settle(node, raised));
@@ -144,7 +148,7 @@ export class Findings {
   }
 
   /** Turns what was raised about a node into findings, in the order of their places. */
-  settle(node: Node, raised: readonly Raised[]): Finding[] {
+  settle(node: Named, raised: readonly Raised[]): Finding[] {
     const located = raised
       .flatMap((each) => {
         const place = this.locate(each.at);
@@ -174,7 +178,8 @@ export class Findings {
   /** The `noqa` comments of the file that a finding is in. */
   directivesAround({ node, place }: Finding): readonly Directive[] {
     const inSql = place.file === node.file && node.language === 'sql';
-    const digest = inSql ? this.analysis.digest(node.id) : undefined;
+    const digest =
+      inSql && this.analysis.project.node(node.id) ? this.analysis.digest(node.id) : undefined;
     return digest?.summary ? digest.directives : this.fileDirectives(place.file);
   }
 
@@ -212,7 +217,7 @@ export class Findings {
   }
 
   /** A rule's entry in `grainline.yml`, if its selector takes in the node. */
-  private settingFor(rule: string, node: Node) {
+  private settingFor(rule: string, node: Named) {
     const setting = this.analysis.project.settings().rules[rule];
     const applies = setting?.select === undefined || this.selected(setting.select).has(node.id);
     return applies ? setting : undefined;
@@ -220,7 +225,7 @@ export class Findings {
 
   private severityOf(
     { rule, severity }: Pick<Raised, 'rule' | 'severity'>,
-    node: Node,
+    node: Named,
   ): Severity | 'off' {
     const setting = this.settingFor(rule, node);
     if (setting?.severity !== undefined) return setting.severity;

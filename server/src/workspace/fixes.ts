@@ -1,4 +1,4 @@
-import type { Node } from '../project/node';
+import type { Named } from '../project/node';
 import type { Dialect } from '../sql/dialects';
 import { tokenize } from '../sql/tokenize';
 import { applied, overlap, type FileFix } from '../text/edit';
@@ -20,7 +20,7 @@ export function fixesOf(shown: Finding, findings: Findings): FileFix[] {
 }
 
 /** What a node's SQL says on each branch, apart from its layout and comments. */
-export function renderedWords({ id }: Node, { project }: Analysis): string {
+export function renderedWords({ id }: Named, { project }: Analysis): string {
   const branches = project.render(id).branches ?? [];
   return branches.map(({ text }) => wordsOf(text, project.engine().dialect)).join('\n');
 }
@@ -29,7 +29,7 @@ function wordsOf(sql: string, dialect: Dialect): string {
   return JSON.stringify(tokenize(sql, dialect).map(({ kind, text }) => [kind, text]));
 }
 
-function keepsSql({ file, edits }: FileFix, node: Node, analysis: Analysis): boolean {
+function keepsSql({ file, edits }: FileFix, node: Named, analysis: Analysis): boolean {
   if (file !== node.file) return true;
   const words = () => renderedWords(node, analysis);
   return words() === analysis.host.trying(file, applied(analysis.lines(file).text, edits), words);

@@ -1,4 +1,4 @@
-import type { Node } from '../project/node';
+import type { Named, NodeId } from '../project/node';
 import type { Severity } from '../rules/rule';
 import type { Analysis } from './analysis';
 import { Findings, type Finding } from './findings';
@@ -9,15 +9,17 @@ import { formerNodes } from './renamed-nodes';
  * The findings that a baseline lacks. Ids will not do: they hold the model's name, and an ordinal
  * that shifts when a like finding is added above. So each old finding excuses at most one present
  * one, the most alike first. One that became more severe, or lost its suppression, is new.
+ * `moreIn` gives the baseline's findings of a later layer.
  */
 export function newFindings(
   found: readonly Finding[],
   present: Analysis,
   baseline: Analysis,
+  moreIn: (earlier: Findings, id: NodeId) => readonly Finding[] = () => [],
 ): Finding[] {
   if (found.length === 0) return [];
   const former = formerNodes(present, baseline);
-  const formerId = ({ id }: Node) => former.get(id)?.id ?? id;
+  const formerId = ({ id }: Named) => former.get(id)?.id ?? id;
   const renames = new Map(
     [...former].map(([id, { name }]) => [name.toLowerCase(), present.project.node(id)?.name]),
   );
@@ -25,7 +27,7 @@ export function newFindings(
   const earlier = new Findings(baseline);
   const old = new Set(
     [
-      ...[...ids].flatMap((id) => earlier.of(id)),
+      ...[...ids].flatMap((id) => [...earlier.of(id), ...moreIn(earlier, id)]),
       ...checkWholeProject(earlier, undefined, ids).findings,
     ].map((finding) => traitsOf(finding, finding.node.id, baseline, renames)),
   );

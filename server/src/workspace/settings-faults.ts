@@ -2,6 +2,7 @@ import { columnFinder } from '../facts/names';
 import { below } from '../project/data';
 import type { Fault, Node, Properties, YamlPath } from '../project/node';
 import { RULE_TEXTS } from '../rules/catalogue';
+import { isConvention } from '../rules/convention-names';
 import { didYouMean } from '../text/nearest';
 import type { Analysis } from './analysis';
 import { hasSql } from './model';
@@ -39,7 +40,7 @@ function unknownRules(analysis: Analysis): Fault[] {
     })),
   ];
   return named
-    .filter(({ name }) => !known.includes(name))
+    .filter(({ name }) => !known.includes(name) && !isConvention(name))
     .map((each) =>
       faultAt(analysis, each, `Unknown rule "${each.name}".${didYouMean(each.name, known)}`),
     );

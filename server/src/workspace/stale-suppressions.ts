@@ -1,5 +1,6 @@
 import type { Node, NodeId } from '../project/node';
 import { RULE_TEXTS } from '../rules/catalogue';
+import { isConvention } from '../rules/convention-names';
 import {
   codeOf,
   namesRule,
@@ -56,7 +57,7 @@ function* staleCodes(
     const alone = directives.filter((each) => each === directive || each.action === 'enable');
     for (const code of directive.codes) {
       const rule = ownRuleIn(code.text);
-      if (rule === undefined) continue;
+      if (rule === undefined || isConvention(rule)) continue;
       const known = RULE_TEXTS.some(({ name }) => name === rule);
       const found = nodes
         .flatMap(({ id }) => audit.found(id, rule))

@@ -64,7 +64,7 @@ export function silencingFile(finding: Finding, findings: Findings): FileFix | u
 export function waiving({ rule, node }: Finding, { analysis }: Findings): WaiverFix | undefined {
   const file = settingsFileOf(analysis.project);
   const saved = analysis.host.read(file);
-  if (saved?.fault !== undefined) return undefined;
+  if (saved?.fault !== undefined || !analysis.project.node(node.id)) return undefined;
   const edit = addingWaiver(analysis.lines(file), { model: node.label, rule, reason: PLACEHOLDER });
   if (!edit) return undefined;
   const start = edit.start + edit.text.indexOf(PLACEHOLDER);

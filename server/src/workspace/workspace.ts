@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { findProjects, projectAround } from '../project/discover';
-import type { Node } from '../project/node';
+import type { Named, Node } from '../project/node';
 import { ancestry } from '../project/paths';
 import { Analysis, type AnalysisOptions } from './analysis';
 import { disk, isWithin } from './disk';
@@ -93,7 +93,7 @@ export class Workspace {
   }
 
   /** False for a node of a shared package that another project reports on. */
-  answersFor(project: OpenProject, { file }: Node): boolean {
+  answersFor(project: OpenProject, { file }: Named): boolean {
     const alone = this.projects().length === 1;
     return alone || (this.nodesIn(file)[0] ?? project).analysis === project.analysis;
   }

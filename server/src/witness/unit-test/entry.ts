@@ -1,13 +1,13 @@
 import type { Cell, Witness, WitnessTable } from '../../../../shared/src/witness';
 import { rowsOf } from '../../../../shared/src/witness-report';
-import type { DataMap, Node } from '../../project/node';
+import type { DataMap, Named } from '../../project/node';
 import type { Reference } from '../../project/rendering';
 import type { Analysis } from '../../workspace/analysis';
 import { rowsAsSql } from './sql-rows';
 
 /** A finding's witness, and all else that its test needs. It outlasts the finding. */
 export interface TestSubject {
-  readonly node: Node;
+  readonly node: Named;
   readonly rule: string;
   readonly witness: Witness;
 }
@@ -95,7 +95,7 @@ function verbatim(text: string): string {
   return /\{[{%#]|\r|\n$/.test(text) ? `{{ ${JSON.stringify(text)} }}` : text;
 }
 
-function isOf({ name }: WitnessTable, node: Node): boolean {
+function isOf({ name }: WitnessTable, node: Named): boolean {
   return name === node.label;
 }
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { asList, asMap, isList, isMap } from '../../project/data';
-import type { Data, DataMap, Node } from '../../project/node';
+import type { Data, DataMap, Named } from '../../project/node';
 import { readYaml } from '../../project/yaml-data';
 import { applied } from '../../text/edit';
 import type { Analysis } from '../../workspace/analysis';
@@ -52,7 +52,7 @@ export function unitTestOf(subject: TestSubject, analysis: Analysis): UnitTest |
 function additionOf(
   entry: DataMap,
   file: string,
-  node: Node,
+  node: Named,
   analysis: Analysis,
 ): TestEdit | undefined {
   const { host } = analysis;
@@ -116,7 +116,7 @@ function withRowsOnOneLine(entry: DataMap) {
 }
 
 /** Those in any YAML file of the folders that hold the package's models. */
-function existingTests(node: Node, home: string, { project, host }: Analysis) {
+function existingTests(node: Named, home: string, { project, host }: Analysis) {
   const folders = new Set<string>();
   for (const { kind, packageName, file, fqn } of project.nodes()) {
     if (kind !== 'model' || packageName !== node.packageName) continue;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Node, NodeId } from '../../project/node';
+import type { Named, Node, NodeId } from '../../project/node';
 import type { Analysis } from '../analysis';
 import type { Status } from '../digest';
 import { Findings, type Finding } from '../findings';
@@ -148,7 +148,7 @@ export class Episodes {
   }
 
   /** The node, its ancestors and the project's files, where they are not read in full. */
-  private blindSpots(node: Node): Map<string, Status> {
+  private blindSpots(node: Named): Map<string, Status> {
     const { project } = this.analysis;
     const blind = new Map<string, Status>(project.faults().map(({ file }) => [file, 'unread']));
     for (const id of this.upstream([node.id])) {

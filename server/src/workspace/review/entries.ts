@@ -1,6 +1,6 @@
 import type { Reach } from '../../../../shared/src/report';
 import type { QueueItem } from '../../../../shared/src/review';
-import type { Node } from '../../project/node';
+import type { Named, Node } from '../../project/node';
 import type { NewVerdict, VerdictRecord } from '../../store/verdicts';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../findings';
@@ -16,7 +16,7 @@ import { rulingOf, triagedIn, type Triaged } from './triage';
 export interface Entry {
   readonly id: string;
   readonly evidence: string;
-  readonly node: Node;
+  readonly node: Named;
   readonly finding: Finding | undefined;
   readonly judgment?: Judgment | undefined;
   readonly triaged?: Triaged;
@@ -125,10 +125,10 @@ function inOrderOfReview(a: Entry, b: Entry): number {
   );
 }
 
-function reachIn(analysis: Analysis, nodes: readonly Node[]) {
+function reachIn(analysis: Analysis, nodes: readonly Named[]) {
   const radius = new BlastRadius(analysis, [...new Set(nodes.map(({ id }) => id))]);
   const ofModel = new Map<string, Reach>();
-  return ({ id }: Node, column?: string): Reach => {
+  return ({ id }: Named, column?: string): Reach => {
     if (column !== undefined) return radius.ofColumn({ node: id, relation: id, column });
     const reach = ofModel.get(id) ?? radius.ofModel(id);
     ofModel.set(id, reach);
