@@ -1,0 +1,37 @@
+import { below } from '../../project/data';
+import type { YamlPath } from '../../project/node';
+import type { Code, Resource } from '../../project/resources/resource';
+import type { Place, Span } from '../../text/span';
+import type { Breach, CheckContext } from '../check';
+
+/** A value of the resource's YAML entry, or the entry itself while the value is absent. */
+export function inEntry(resource: Resource, ...path: YamlPath['path']): YamlPath | undefined {
+  return resource.at && below(resource.at, ...path);
+}
+
+/**
+ * Marks where a config key is set. One line of `dbt_project.yml` speaks for many resources, so then
+ * the mark stays on the resource, where its author sees it, and only points there.
+ */
+export function atConfig(
+  resource: Resource,
+  key: string,
+  { resources }: CheckContext,
+): Pick<Breach, 'at' | 'related'> {
+  const at = resources.configAt(resource.id, key);
+  if (!at) return {};
+  if (at.file === resource.file || at.file === resource.at?.file) return { at };
+  return { related: [{ at, message: `\`${key}\` is set here.` }] };
+}
+
+/** A range of a resource's code, as a range of its file. */
+export function inCode({ file, start }: Code, span: Span): Place {
+  return { file, start: start + span.start, end: start + span.end };
+}
+
+/** As much of a range as is on its first line that is not blank. */
+export function firstLineOf(text: string, { start, end }: Span): Span {
+  const line = /\S(?:.*\S)?/.exec(text.slice(start, end));
+  if (!line) return { start, end };
+  return { start: start + line.index, end: start + line.index + line[0].length };
+}
