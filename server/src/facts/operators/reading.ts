@@ -103,11 +103,22 @@ export function factsOfExpand(expand: Expand, inference: Inference): RelationFac
     const facts = unknownColumn(inference.fresh(), lineage);
     const counts = series || role === 'position';
     columns.set(column, counts ? { ...facts, nullability: NEVER_NULL } : facts);
-    return counts
-      ? [dependency([facts.value], [row], derived(`${by} numbers its rows`, site))]
-      : [];
+    if (!counts && !isLookupList(expand)) return [];
+    const says = counts ? `${by} numbers its rows` : `the elements given to ${by} all differ`;
+    return [dependency([facts.value], [row], derived(says, site))];
   });
   return newRelation(row, columns, dependencies);
+}
+
+/** `unnest(['a', 'b']) with offset`. With the position as its only key, a word would seem to repeat. */
+function isLookupList({ name, arguments: [list, another], items }: Expand): boolean {
+  if (name !== 'unnest' || another || list?.kind !== 'call' || list.name !== 'array') return false;
+  if (items.map(({ role }) => role).join() !== 'element,position') return false;
+  // A collation may ignore case and padding.
+  const words = list.arguments.flatMap((each) =>
+    each.kind === 'literal' && each.type === 'string' ? each.value.trim().toLowerCase() : [],
+  );
+  return new Set(words).size === list.arguments.length;
 }
 
 export function factsOfOpaque(opaque: Opaque, inference: Inference): RelationFacts {

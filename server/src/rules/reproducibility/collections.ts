@@ -1,6 +1,6 @@
 import { words } from '../../facts/functions';
 import { type Usage, type Use } from '../../facts/usage';
-import type { Column } from '../../plan/expression';
+import type { Column, Comparison } from '../../plan/expression';
 import type { Expression } from '../../plan/plan';
 import { columnsIn, conjunctsOf, operandsOf } from '../../plan/walk';
 
@@ -17,7 +17,7 @@ const ORDER_BLIND = new Set([
     list_contains array_has list_has list_has_any list_has_all array_has_any array_has_all
     arrays_overlap array_includes array_max array_min list_max list_min list_sum list_avg array_sum
     list_unique any_match all_match none_match contains_substr regexp_contains like ilike unnest
-    reduce list_reduce any all && @> <@`),
+    reduce list_reduce && @> <@`),
   ...SIZES,
   'in unnest',
 ]);
@@ -100,9 +100,26 @@ function keepsOrder({ role, within, call }: Use, column: Column): boolean {
 }
 
 function isOrderBlind(part: Expression): boolean {
-  if (part.kind === 'call') return ORDER_BLIND.has(part.name);
+  if (part.kind === 'call') return ORDER_BLIND.has(part.name) || QUANTIFIED.test(part.name);
+  if (part.kind === 'compare')
+    return EQUALITIES.has(part.operator) && [part.left, part.right].some(hasOneOrder);
   if (part.kind === 'subquery') return part.form !== 'scalar' && part.form !== 'array';
   return part.kind === 'is' || part.kind === 'in';
+}
+
+/** As in `x = any(list)`. */
+const QUANTIFIED = /(?:^| )(?:any|all)$/;
+const EQUALITIES = new Set<Comparison>(['=', '<>', 'distinct', 'not distinct']);
+
+/** A list that is written out with at most one element, as in `array[null]`. */
+function hasOneOrder(list: Expression): boolean {
+  if (list.kind === 'cast') return hasOneOrder(list.operand);
+  return (
+    list.kind === 'call' &&
+    list.name === 'array' &&
+    list.arguments.length <= 1 &&
+    list.arguments.every(({ kind }) => kind === 'literal')
+  );
 }
 
 /** For each place where an expression reads a column, what encloses it there. */

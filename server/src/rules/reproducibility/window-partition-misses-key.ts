@@ -22,7 +22,7 @@ export const windowPartitionMissesKey = defineRule({
     "balance includes its neighbours'. Add the column to PARTITION BY.",
   quiet:
     'The window is a total or a share, the column is in its ORDER BY or is named like an attribute ' +
-    'of one that it has (`pool_name`, beside `pool_id`), it marks single events or only describes the ' +
+    'of one that it has (`pool_name`, beside `pool_id`), it is named as a reading (`value`, `price`), it marks single events or only describes the ' +
     'rows of a long GROUP BY, one function is used at both levels, ' +
     "it is an id whose name or title is fixed (`pool_id`, after `pool_name = 'main'`), " +
     'the result is not grouped, joined or listed by that column, or no key is known.',
@@ -55,7 +55,7 @@ from daily`,
       const missing = (found?.missing ?? [])
         .map((column) => column.name)
         .filter((one) => !own.includes(one) && !seemsFixedBy(one, own) && !namesAnEvent(one))
-        .filter((one) => !hasFixedLabel(one, window, context));
+        .filter((one) => !NAMES_A_READING.test(one) && !hasFixedLabel(one, window, context));
       if (!found || missing.length === 0) continue;
       const likeness = likenessOf(window, call);
       if (reported.has(likeness)) continue;
@@ -75,6 +75,9 @@ from daily`,
 
 /** Aggregates that are used to lift the one value that a CASE lets through. */
 const KEEPS_ONE = words('min max any_value arbitrary bool_or logical_or boolor_agg');
+
+/** What a series holds at each moment. A GROUP BY that lists it only removes duplicates. */
+const NAMES_A_READING = /(?:^|_)(?:val|value|amount|price|balance)$/i;
 
 interface Suspect {
   readonly window: Window;
