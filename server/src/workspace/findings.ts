@@ -210,10 +210,13 @@ export class Findings {
   }
 
   private located(related: Raised['related']): Finding['related'] {
-    return related.flatMap(({ at, message }) => {
+    const placed = related.flatMap(({ at, message }) => {
       const place = this.locate(at);
       return place ? [{ place, message }] : [];
     });
+    // The turns of a Jinja loop give the same evidence at the same place.
+    const keyed = placed.map((each) => [JSON.stringify(each), each] as const);
+    return [...new Map(keyed).values()];
   }
 
   /** A rule's entry in `grainline.yml`, if its selector takes in the node. */
