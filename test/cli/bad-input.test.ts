@@ -135,3 +135,13 @@ test('the value of an environment variable appears nowhere', async () => {
   expect(outcomes[2]?.out).toContain('fallback');
   expect(JSON.stringify(outcomes) + read(root, 'page.html')).not.toContain(value);
 });
+
+test("a model's file in place of the project gets the selector that was meant", async () => {
+  const root = folderWith(SHOP);
+  const [part, whole] = await Promise.all([
+    grainline(root, 'check models/orders.sql'),
+    grainline(root, 'check models'),
+  ]);
+  expect(part.err).toContain('--select path:models/orders.sql');
+  expect(whole.err).toBe('');
+});

@@ -6,7 +6,7 @@ import { DIALECT_NAMES, dialectOf } from '../sql/dialects';
 import { Analysis } from '../workspace/analysis';
 import { coverageOf, type Coverage } from '../workspace/coverage';
 import { settingsFaults } from '../workspace/settings-faults';
-import { canonicalPath } from '../workspace/disk';
+import { canonicalPath, isWithin } from '../workspace/disk';
 import { createDiskHost, type FileHost } from '../workspace/disk-host';
 import { relativePath } from '../workspace/inventory';
 import { machineOptions } from '../workspace/options';
@@ -51,12 +51,25 @@ export function openFromFlags(dir: string | undefined, flags: ProjectFlags): Ope
   const all = analysis.checked();
   if (!all.some(({ kind }) => kind === 'model'))
     throw new Refusal(`${analysis.project.root} has no enabled SQL model.`);
-  if (flags.select === undefined) return { analysis, nodes: all };
+  if (flags.select === undefined) {
+    if (dir !== undefined) warnOfPart(dir, analysis, all);
+    return { analysis, nodes: all };
+  }
   const picked = analysis.project.select(flags.select);
   if ('error' in picked) throw new Refusal(`--select: ${picked.error}`);
   const nodes = all.filter(({ id }) => picked.nodes.has(id));
   if (nodes.length === 0) throw new Refusal(`--select: "${flags.select}" picks no SQL model.`);
   return { analysis, nodes };
+}
+
+/** Whoever names a model's file or folder, as for other linters, expects to hear only of that. */
+function warnOfPart(dir: string, analysis: Analysis, nodes: readonly Node[]): void {
+  const part = canonicalPath(dir);
+  const held = nodes.filter(({ file }) => isWithin(part, file));
+  if (held.length === 0 || held.length === nodes.length || isWithin(part, analysis.project.root))
+    return;
+  const selector = `path:${relativePath(analysis, part)}`;
+  warn(`${dir} stands for its whole project. For only that part, use --select ${selector}`);
 }
 
 /** Analyses the nodes. An empty report on a project that could not be read would look clean. */
