@@ -1,12 +1,12 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
+import { examplesOf } from './examples';
 
 /** With `wanted`, only the code of that command is loaded. Any other word gets them all. */
 export async function createProgram(wanted?: string): Promise<Command> {
   const program = new Command('grainline')
     .description('Finds wrong-result bugs in dbt SQL, with no dbt and no warehouse.')
     .version(version)
-    .helpCommand(true)
     .addHelpText('after', EXAMPLES)
     .exitOverride();
   const only = Object.values(GROUPS)
@@ -16,6 +16,9 @@ export async function createProgram(wanted?: string): Promise<Command> {
     program.commandsGroup(heading);
     for (const each of modules) if (!only || each === only) (await each.load())(program);
   }
+  // Declared last, so that it is listed in the last group and not in one of its own.
+  program.helpCommand('help [command]', "show a command's options and examples");
+  for (const command of program.commands) command.addHelpText('after', examplesOf(command.name()));
   return program;
 }
 
