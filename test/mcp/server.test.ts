@@ -239,6 +239,7 @@ describe('the command', () => {
       'lineage true',
       'blast_radius true',
       'findings true',
+      'conventions true',
       'changed_contracts true',
       'rebase false',
     ]);

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
+import { checksPage } from '../../server/src/conventions/page';
 import { rulePages } from '../../server/src/rules/pages';
 
 // `npm run docs:rules` writes the pages again.
 const FOLDER = path.resolve('docs/rules');
-const pages = rulePages();
+const pages = new Map([...rulePages(), ['dbt-bouncer.md', checksPage()]]);
 const updating = process.env.npm_lifecycle_event === 'docs:rules';
 
 it('has a current page for each rule, and no other', () => {
@@ -27,5 +28,5 @@ it('has a current page for each rule, and no other', () => {
 
 it('links each page from the index', () => {
   const linked = [...(pages.get('README.md') ?? '').matchAll(/\]\((\w+\.md)\)/g)];
-  expect(['README.md', ...linked.map(([, name]) => name)]).toEqual([...pages.keys()]);
+  expect(['README.md', ...linked.map(([, name]) => name)]).toEqual([...rulePages().keys()]);
 });

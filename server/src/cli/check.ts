@@ -1,7 +1,8 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { BaselineError, openBaseline, type Baseline } from '../workspace/baseline';
-import { reading } from './command';
+import { failOnOption, reading } from './command';
 import { EXIT, Refusal } from './exit';
+import { conventionsOf, requireValid } from './open-conventions';
 import { githubReport } from './github';
 import { openFromFlags, type Opened, type ProjectFlags } from './open';
 import { checkProject, jsonReport, reachesSeverity, type SeverityGate } from './report';
@@ -21,19 +22,14 @@ interface CheckFlags extends ProjectFlags {
 
 export function registerCheck(program: Command): void {
   reading(program, 'check', 'report the findings', ['text', 'json', 'sarif', 'github'])
-    .addOption(
-      new Option(
-        '--fail-on <severity>',
-        'exit 1 on a finding this severe (default: error)',
-      ).choices(['error', 'warning', 'warn', 'info', 'never']),
-    )
+    .addOption(failOnOption())
     .option('--no-fail', 'the same as --fail-on never')
     .option('--min-coverage <percent>', 'exit 1 if fewer models were read in full', parsePercent)
     .option(
       '--baseline <ref|dir>',
       'report only what is new since a git ref, a checkout or a dbt target',
     )
-    .option('--list-checks', 'say of each class of contract check whether it was made, and why')
+    .option('--list-checks', 'say of each contract check and convention whether it was made')
     .option('--witness', 'show each finding going wrong on a handful of rows')
     .action(runCheck);
 }
@@ -44,7 +40,8 @@ async function runCheck(dir: string | undefined, flags: CheckFlags): Promise<voi
       `--witness needs --format text or json, as ${flags.format} has no place for tables.`,
     );
   const opened = openFromFlags(dir, flags);
-  const bare = checkProject(opened, baselineOf(opened, flags));
+  const conventions = await conventionsOf(opened);
+  const bare = checkProject(opened, baselineOf(opened, flags), conventions);
   const checked = flags.witness ? { ...bare, witnesses: await seekWitnesses(bare) } : bare;
   if (flags.format === 'json') printJson(jsonReport(checked));
   else if (flags.format === 'sarif') printJson(sarifReport(checked));
@@ -59,6 +56,8 @@ async function runCheck(dir: string | undefined, flags: CheckFlags): Promise<voi
     );
     process.exitCode = EXIT.gated;
   }
+  // Last, so that a mistake there does not hide what else was found.
+  if (conventions) requireValid(conventions, opened);
 }
 
 function baselineOf({ analysis }: Opened, { baseline }: CheckFlags): Baseline | undefined {

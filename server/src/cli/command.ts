@@ -22,6 +22,13 @@ export function reading(
     );
 }
 
+export function failOnOption(): Option {
+  return new Option(
+    '--fail-on <severity>',
+    'exit 1 on a finding this severe (default: error)',
+  ).choices(['error', 'warning', 'warn', 'info', 'never']);
+}
+
 /** As in dbt, a second `--select` adds to the first. */
 function joined(selector: string, earlier: string | undefined): string {
   return earlier === undefined ? selector : `${earlier} ${selector}`;

@@ -19,6 +19,10 @@ const EXAMPLES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
     '--select orders': 'What one row of a model is, and where its columns come from',
     '--html inventory.html': 'A page to browse, with the lineage drawn',
   },
+  conventions: {
+    '': "The checks of the project's dbt-bouncer.yml, each with its outcome",
+    '--config-file ci/strict.toml --select orders': 'Another configuration, on one model',
+  },
   trace: { 'orders.amount': 'Where a column comes from, and where it goes' },
   tests: { '--select path:models/marts': 'The tests that one folder lacks' },
   render: {

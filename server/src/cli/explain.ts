@@ -1,5 +1,6 @@
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { DOCUMENTED_THEMES, RULE_TEXTS } from '../rules/catalogue';
+import { isConvention } from '../rules/convention-names';
 import { codeOf, namesRule } from '../rules/noqa';
 import { listingsOf } from '../rules/pages';
 import type { RuleText } from '../rules/rule';
@@ -8,7 +9,14 @@ import { Refusal } from './exit';
 import { table } from './table';
 import { colour, highlighted, print, printJson } from './terminal';
 
-export function runExplain(asked: string | undefined, { format }: { format: string }): void {
+export async function runExplain(
+  asked: string | undefined,
+  { format }: { format: string },
+): Promise<void> {
+  if (asked !== undefined && (isConvention(asked) || /^[A-Z]{2}\d{3}$/.test(asked))) {
+    (await import('./explain-check')).explainCheck(asked, format);
+    return;
+  }
   const rules = asked === undefined ? RULE_TEXTS : [ruleNamed(asked)];
   if (format === 'json') printJson({ schemaVersion: SCHEMA_VERSION, rules: rules.map(ruleData) });
   else print(asked === undefined ? listText() : rules.flatMap(ruleText));

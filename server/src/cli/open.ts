@@ -21,6 +21,7 @@ export interface ProjectFlags {
   readonly target?: string;
   readonly vars?: string;
   readonly manifest?: string;
+  readonly configFile?: string;
   readonly format: string;
 }
 
@@ -42,6 +43,7 @@ export function openFromFlags(dir: string | undefined, flags: ProjectFlags): Ope
     target: flags.target,
     vars: flags.vars === undefined ? undefined : parseVars(flags.vars),
     manifest,
+    conventionsFile: flags.configFile === undefined ? undefined : canonicalPath(flags.configFile),
   });
   const fatal = analysis.project.fatalFault();
   const faults = fatal ? [fatal] : settingsFaults(analysis);

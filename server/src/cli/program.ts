@@ -34,6 +34,7 @@ const GROUPS: Readonly<Record<string, readonly Commands[]>> = {
       load: async () => (await import('./reports')).registerReports,
     },
     { names: 'check', load: async () => (await import('./check')).registerCheck },
+    { names: 'conventions', load: async () => (await import('./conventions')).registerConventions },
     { names: 'unit-tests', load: async () => (await import('./unit-tests')).registerUnitTests },
   ],
   'Follow changes:': [

@@ -5,6 +5,9 @@ import {
   type ReportFinding,
 } from '../../../shared/src/report';
 import { witnessed } from '../../../shared/src/witness-report';
+import type { Check } from '../conventions/check';
+import type { Conventions } from '../conventions/conventions';
+import { classOf, survey } from '../conventions/survey';
 import type { NodeId } from '../project/node';
 import type { Severity } from '../rules/rule';
 import type { Place } from '../text/span';
@@ -30,24 +33,31 @@ export interface Checked {
   readonly findings: readonly Finding[];
   readonly suppressed: readonly Finding[];
   readonly checks?: readonly CheckClass[];
+  /** The conventions that were asked for, once each. */
+  readonly conventions?: readonly Check[];
   readonly baseline?: ReportBaseline | undefined;
   readonly witnesses?: Outcomes;
 }
 
 /** With a baseline, only the findings that it lacks are kept. */
-export function checkProject(opened: Opened, baseline?: Baseline): Checked {
+export function checkProject(
+  opened: Opened,
+  baseline?: Baseline,
+  conventions?: Conventions,
+): Checked {
   const { analysis, nodes } = opened;
   const coverage = requireCoverage(opened);
   const source = new Findings(analysis);
   const comparison = baseline && new Comparison(analysis, baseline.analysis);
   const whole = checkWholeProject(source, comparison, scopeOf(opened));
-  const all = [...nodes.flatMap(({ id }) => source.of(id)), ...whole.findings].sort(
-    ({ place: a }, { place: b }) =>
-      a.file === b.file ? a.start - b.start : a.file < b.file ? -1 : 1,
-  );
-  const shown = baseline
-    ? withoutOldJudged(newFindings(all, analysis, baseline.analysis), analysis, baseline.analysis)
-    : all;
+  const surveyed = conventions && survey(conventions, scopeOf(opened));
+  const all = [
+    ...nodes.flatMap(({ id }) => source.of(id)),
+    ...whole.findings,
+    ...(surveyed?.findings ?? []),
+  ].sort(inFileOrder);
+  const fresh = baseline && newFindings(all, analysis, baseline.analysis, conventions?.elsewhere());
+  const shown = fresh ? withoutOldJudged(fresh, analysis, baseline.analysis) : all;
   const findings = shown.filter(isLive);
   const faults = [
     ...analysis.project.faults(),
@@ -62,7 +72,8 @@ export function checkProject(opened: Opened, baseline?: Baseline): Checked {
     },
     findings,
     suppressed: shown.filter((finding) => !isLive(finding)),
-    checks: whole.classes,
+    checks: [...whole.classes, ...(surveyed?.tallies.map(classOf) ?? [])],
+    conventions: [...new Set(conventions?.ready().map(({ check }) => check))],
     baseline: baseline && {
       name: baseline.label,
       commit: baseline.commit,
@@ -81,17 +92,24 @@ const GATES = {
 } satisfies Record<string, Severity[]>;
 export type SeverityGate = keyof typeof GATES;
 
-export function reachesSeverity({ findings }: Checked, gate: SeverityGate): boolean {
+export function reachesSeverity(
+  { findings }: Pick<Checked, 'findings'>,
+  gate: SeverityGate,
+): boolean {
   const severities: readonly Severity[] = GATES[gate];
   return findings.some((finding) => canFail(finding) && severities.includes(finding.severity));
 }
 
-function isLive({ suppressedBy }: Finding): boolean {
+export function inFileOrder({ place: a }: Finding, { place: b }: Finding): number {
+  return a.file === b.file ? a.start - b.start : a.file < b.file ? -1 : 1;
+}
+
+export function isLive({ suppressedBy }: Finding): boolean {
   return !suppressedBy;
 }
 
 /** The selected nodes, and the sources and seeds that they read. Undefined if all are selected. */
-function scopeOf({ analysis, nodes }: Opened): ReadonlySet<NodeId> | undefined {
+export function scopeOf({ analysis, nodes }: Opened): ReadonlySet<NodeId> | undefined {
   const { project } = analysis;
   if (nodes.length === analysis.checked().length) return undefined;
   const isRaw = (id: NodeId) => ['source', 'seed'].includes(project.node(id)?.kind ?? '');
@@ -101,27 +119,7 @@ function scopeOf({ analysis, nodes }: Opened): ReadonlySet<NodeId> | undefined {
 export function jsonReport(checked: Checked): CheckReport {
   const { analysis, coverage, findings, suppressed, checks = [], baseline } = checked;
   const located = (place: Place) => reportPlace(analysis, place);
-  const reported = ({
-    id,
-    rule,
-    severity,
-    node,
-    place,
-    message,
-    related,
-    suppressedBy,
-    judged,
-  }: Finding): ReportFinding => ({
-    id,
-    rule,
-    severity,
-    model: node.name,
-    ...located(place),
-    message,
-    related: related.map((each) => ({ ...located(each.place), message: each.message })),
-    ...(suppressedBy && { suppressedBy }),
-    ...(judged && { judged }),
-  });
+  const reported = (finding: Finding) => reportedFinding(analysis, finding);
   const { gaps, ...counts } = coverage;
   return {
     schemaVersion: SCHEMA_VERSION,
@@ -142,5 +140,23 @@ export function jsonReport(checked: Checked): CheckReport {
     suppressed: suppressed.map(reported),
     checks,
     ...(baseline && { baseline }),
+  };
+}
+
+export function reportedFinding(analysis: Analysis, finding: Finding): ReportFinding {
+  const { id, rule, severity, node, place, message, related, suppressedBy, judged } = finding;
+  return {
+    id,
+    rule,
+    severity,
+    model: node.name,
+    ...reportPlace(analysis, place),
+    message,
+    related: related.map((each) => ({
+      ...reportPlace(analysis, each.place),
+      message: each.message,
+    })),
+    ...(suppressedBy && { suppressedBy }),
+    ...(judged && { judged }),
   };
 }

@@ -17,6 +17,13 @@ const LEVELS = { error: 'error', warning: 'warning', info: 'note' } as const sat
 export function sarifReport(checked: Checked): Log {
   const { analysis, coverage, findings, suppressed, checks, baseline } = checked;
   const pathOf = checkoutPaths(analysis);
+  const rules = [
+    ...RULE_TEXTS.map(descriptorOf),
+    ...(checked.conventions ?? []).map(({ name, summary }) => ({
+      id: name,
+      shortDescription: { text: summary },
+    })),
+  ];
   const locationOf = (file: string, span: Span | undefined): Location => {
     const range = span && reportPlace(analysis, { ...span, file }).range;
     const uri = pathOf(file).split('/').map(encodeURIComponent).join('/');
@@ -32,7 +39,7 @@ export function sarifReport(checked: Checked): Log {
     const { id, rule, severity, node, place, message, related, suppressedBy, judged } = finding;
     return {
       ruleId: rule,
-      ruleIndex: RULE_TEXTS.findIndex(({ name }) => name === rule),
+      ruleIndex: rules.findIndex(({ id: name }) => name === rule),
       level: LEVELS[severity],
       message: messageOf(message),
       locations: [{ ...locationOf(place.file, place), logicalLocations: [{ name: node.label }] }],
@@ -65,7 +72,7 @@ export function sarifReport(checked: Checked): Log {
     version: '2.1.0',
     runs: [
       {
-        tool: { driver: { name: 'Grainline', version, rules: RULE_TEXTS.map(descriptorOf) } },
+        tool: { driver: { name: 'Grainline', version, rules } },
         columnKind: 'utf16CodeUnits',
         results: [...findings, ...suppressed].map(resultOf),
         invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],

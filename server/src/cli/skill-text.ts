@@ -17,6 +17,7 @@ them. Otherwise use the commands, in the dbt project's folder or with that folde
 | Who depends on a column | ~blast_radius~ | ~grainline trace MODEL.COLUMN~ |
 | Whose meaning your edits changed | ~changed_contracts~ | ~grainline diff --baseline HEAD~ |
 | Which bugs your edits brought | ~findings~ with ~new_only~ | ~grainline check --baseline HEAD~ |
+| Whether you kept the team's dbt-bouncer checks | ~conventions~ | ~grainline conventions --select MODEL~ |
 
 ## Before you edit
 

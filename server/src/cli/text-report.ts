@@ -18,6 +18,7 @@ const STATUSES = { checked: 'checked', not_applicable: 'not applicable', not_run
 
 /** The rest are in the JSON. */
 const MAX_GAPS = 20;
+const MAX_NOT_RUN = 5;
 
 export function textReport(checked: Checked, { listChecks = false } = {}): string[] {
   const { analysis, findings, coverage } = checked;
@@ -49,14 +50,18 @@ function checksTable({ checks = [] }: Checked): string[] {
     STATUSES[status],
     highlighted(reason),
   ]);
-  return [colour.bold('Contract checks'), ...table(rows), ''];
+  return [colour.bold('Checks'), ...table(rows), ''];
 }
 
 /** Only a check that applies and could not be made is worth a line of an ordinary report. */
 function checksLine({ checks = [] }: Checked): string[] {
-  const names = checks.filter(({ status }) => status === 'not_run').map(({ name }) => name);
+  const names = [
+    ...new Set(checks.filter(({ status }) => status === 'not_run').map(({ name }) => name)),
+  ];
   if (names.length === 0) return [];
-  return [colour.dim(`Not run: ${printable(names.join(', '))}. --list-checks says why.`)];
+  const more = names.length > MAX_NOT_RUN ? ` and ${names.length - MAX_NOT_RUN} more` : '';
+  const listed = printable(names.slice(0, MAX_NOT_RUN).join(', '));
+  return [colour.dim(`Not run: ${listed}${more}. --list-checks says why.`)];
 }
 
 /** One line for each family whose findings the settings would fail, had it earned the gate. */
@@ -88,7 +93,11 @@ export function findingText(
   ];
 }
 
-export function tallyText({ findings, suppressed, baseline }: Checked): string {
+export function tallyText({
+  findings,
+  suppressed,
+  baseline,
+}: Pick<Checked, 'findings' | 'suppressed' | 'baseline'>): string {
   const fresh = baseline ? 'new ' : '';
   const tally = (['error', 'warning', 'info'] as const).flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;

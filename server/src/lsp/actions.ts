@@ -13,6 +13,7 @@ import {
   unitTestParamsSchema,
   witnessParamsSchema,
 } from '../../../shared/src/witness-requests';
+import { optingOut } from '../conventions/opt-out';
 import { SUPPRESSION_RULES } from '../rules/suppression/theme';
 import { applied, type FileFix } from '../text/edit';
 import { Lines } from '../text/lines';
@@ -89,7 +90,11 @@ export async function codeActions(
     const fixes = fixesOf(finding, findings).map(action);
     if (SUPPRESSION_RULES.some(({ name }) => name === finding.rule))
       return { posted, fixes, others: [] };
-    const comments = [silencingLine(finding, findings), silencingFile(finding, findings)];
+    const comments = [
+      optingOut(finding, findings),
+      silencingLine(finding, findings),
+      silencingFile(finding, findings),
+    ];
     const others = [
       ...comments.filter((fix) => fix !== undefined).map(action),
       ...waiverAction(finding, findings, client, action),

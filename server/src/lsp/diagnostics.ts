@@ -5,6 +5,7 @@ import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
 import type { Finding, Severity } from '../../../shared/src/protocol';
 import type { Fault } from '../project/node';
 import { RULE_TEXTS } from '../rules/catalogue';
+import { isConvention } from '../rules/convention-names';
 import type { Lines } from '../text/lines';
 import { rangeOf } from './ranges';
 
@@ -14,9 +15,11 @@ const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
   info: DiagnosticSeverity.Hint,
 };
 
+const CONVENTIONS_PAGE = 'dbt-bouncer';
+
 /** The rules' pages travel beside the bundle's folder, in the extension and in the npm package. */
 const PAGES = new Map(
-  RULE_TEXTS.flatMap(({ name }) => {
+  [...RULE_TEXTS.map(({ name }) => name), CONVENTIONS_PAGE].flatMap((name) => {
     const page = path.join(__dirname, '..', 'docs', 'rules', `${name}.md`);
     return fs.existsSync(page) ? [[name, { href: pathToFileURL(page).href }] as const] : [];
   }),
@@ -26,7 +29,7 @@ export function diagnosticOf({ id, rule, severity, range, message, related }: Fi
   return {
     source: 'grainline',
     code: rule,
-    codeDescription: PAGES.get(rule),
+    codeDescription: PAGES.get(isConvention(rule) ? CONVENTIONS_PAGE : rule),
     severity: SEVERITIES[severity],
     range,
     message,
@@ -37,7 +40,7 @@ export function diagnosticOf({ id, rule, severity, range, message, related }: Fi
 
 /** A mistake in the project itself, which no rule raised and no `noqa` can silence. */
 export interface ProjectMistake extends Fault {
-  readonly code: 'invalid_project' | 'invalid_settings' | 'ref_cycle';
+  readonly code: 'invalid_project' | 'invalid_settings' | 'invalid_conventions' | 'ref_cycle';
 }
 
 export function diagnosticOfMistake(

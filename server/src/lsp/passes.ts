@@ -5,17 +5,17 @@ import { settingsFaults } from '../workspace/settings-faults';
 import { settingsFileOf } from '../workspace/waivers';
 import type { OpenNode, OpenProject, Workspace } from '../workspace/workspace';
 import type { ChangeBoard } from './change-board';
+import { ConventionPass, type LoadingDesk } from './convention-pass';
 import type { ProjectMistake } from './diagnostics';
 import type { Publisher } from './publisher';
 import { Progress } from './status';
 
 /** What the passes need of their session. */
-export interface Desk {
+export interface Desk extends LoadingDesk {
   readonly publisher: Publisher;
   readonly changes: ChangeBoard;
   /** The text of each open file. */
   readonly documents: ReadonlyMap<string, { readonly text: string }>;
-  log(error: unknown): void;
 }
 
 /** Hears what share of a sweep is done, and what it is doing. */
@@ -29,12 +29,15 @@ export class Passes {
   private readonly progress = new WeakMap<Analysis, Progress>();
   private readonly readers = new WeakMap<Analysis, ReadonlyMap<NodeId, readonly NodeId[]>>();
   /** For each open file, the owners whose findings in it follow its buffer. */
-  private readonly followed = new Map<string, ReadonlySet<string>>();
+  private readonly followed = new Map<string, Set<string>>();
+  private readonly conventions: ConventionPass;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly desk: Desk,
-  ) {}
+  ) {
+    this.conventions = new ConventionPass(desk);
+  }
 
   /** Posts the findings in one file. */
   *file(file: string): Generator<void> {
@@ -58,6 +61,9 @@ export class Passes {
       publisher.replaceMistakes(file, 'invalid_settings', mistakes);
     }
     publisher.flush([file]);
+    // After the rest is sent, since a check may read the whole graph.
+    yield* this.conventionsIn(file, halfTyped);
+    publisher.flush([file]);
   }
 
   /** Goes over every project. After a save, what it changed is the news: `changesFirst`. */
@@ -77,7 +83,10 @@ export class Passes {
     for (const [file, followed] of this.followed)
       if (this.isUnsaved(file)) for (const owner of followed) owners.add(owner);
     publisher.board.keepOnly(owners);
-    const settingsFiles = projects.map(({ analysis }) => settingsFileOf(analysis.project));
+    const settingsFiles = projects.flatMap((each) => [
+      settingsFileOf(each.analysis.project),
+      this.conventions.fileOf(each),
+    ]);
     publisher.setMistakes(
       mistakes,
       ({ file, code }) =>
@@ -127,6 +136,7 @@ export class Passes {
     }
     const name = analysis.project.name();
     report(0, `checking ${name}`);
+    this.conventions.load(project);
     yield* analysis.project.prepare();
     const nodes = yield* this.list(project);
     const progress = this.progressOf(project);
@@ -136,11 +146,7 @@ export class Passes {
     for (const [index, open] of ordered.entries()) {
       yield* analysis.prepare(open.node.id);
       const owner = ownerOf(open);
-      this.post(
-        open,
-        (file) => !(this.isUnsaved(file) && this.followed.get(file)?.has(owner)),
-        true,
-      );
+      this.post(open, (file) => !this.isFollowed(file, owner), true);
       owners.add(owner);
       mistakes.push(...cycleOf(open));
       report(index / nodes.length, `checking ${name}`);
@@ -148,10 +154,42 @@ export class Passes {
     }
     yield* prepareSettings(analysis);
     mistakes.push(...settingsMistakes(analysis));
+    yield* this.logging(this.allConventions(project, owners));
+    mistakes.push(...this.conventions.mistakes(project));
     if (!changesFirst) yield* this.logging(changes.compare(workspace, project));
     yield* this.logging(changes.checkWhole(workspace, project));
     progress.setFaults([...analysis.project.faults(), ...findings.storedFaults()]);
     for (const owner of changes.ownersIn(project)) owners.add(owner);
+  }
+
+  private *conventionsIn(file: string, halfTyped: boolean): Generator<void> {
+    const { conventions, workspace } = this;
+    const { publisher } = this.desk;
+    const configured = workspace.usable().filter((each) => conventions.fileOf(each) === file);
+    for (const project of configured.slice(0, 1))
+      publisher.replaceMistakes(file, 'invalid_conventions', conventions.mistakes(project));
+    for (const project of halfTyped ? [] : workspace.around(file)) {
+      const found = yield* conventions.in(file, project);
+      if (!found) continue;
+      const owner = conventions.ownerOf(project, file);
+      this.followed.get(file)?.add(owner);
+      publisher.board.post(owner, project.analysis, found);
+    }
+  }
+
+  private *allConventions(project: OpenProject, owners: Set<string>): Generator<void> {
+    for (const [file, found] of yield* this.conventions.all(project)) {
+      const owner = this.conventions.ownerOf(project, file);
+      owners.add(owner);
+      if (!this.isFollowed(file, owner))
+        this.desk.publisher.board.post(owner, project.analysis, found);
+      yield;
+    }
+  }
+
+  /** Whether an owner's findings in a file come from its buffer, so that a sweep must leave them. */
+  private isFollowed(file: string, owner: string): boolean {
+    return this.isUnsaved(file) && this.followed.get(file)?.has(owner) === true;
   }
 
   /** The nodes to check. It notes who reads whom, so that typing need not ask the whole project. */

@@ -35,6 +35,7 @@ export class Session {
   /** How often the project has been gone over, and how often a file other than a verdict changed. */
   sweeps = 0;
   edits = 0;
+  diskChanges = 0;
   private readonly stopping = new AbortController();
   readonly stopped = this.stopping.signal;
   private readonly scheduler = new Scheduler((error) => this.log(error));
@@ -150,6 +151,7 @@ export class Session {
 
   diskChanged(files: readonly string[], folders: readonly string[] = []): void {
     if (![...files, ...folders].every((file) => file.includes(verdictsFolder('')))) this.edits += 1;
+    this.diskChanges += 1;
     this.workspace.diskChanged(files, folders);
     for (const file of this.documents.keys()) this.refresh(file);
     this.scheduler.later(this.sweep());

@@ -1,6 +1,7 @@
 import fs, { type Stats } from 'node:fs';
 import path from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
+import { CONFIG_NAMES } from '../conventions/config/find';
 import { STORE_FOLDER } from '../store/appender';
 import { canonicalPath, isWithin } from '../workspace/disk';
 import { messageOf } from '../workspace/raised';
@@ -37,7 +38,7 @@ const PROJECT_DEPTH = 3;
 const MIGRATION_DEPTH = 1;
 
 const READ =
-  /(?:\.(?:sql|ya?ml|csv|md|py|jinja2?|j2|jsonl|toml|txt)|\/\.dbtignore|\/\.sqlfluff|\/(?:manifest|catalog)\.json)$/;
+  /(?:\.(?:sql|ya?ml|csv|md|py|jinja2?|j2|jsonl|toml|txt)|\/\.dbtignore|\/\.sqlfluff|\/(?:manifest|catalog|run_results)\.json|\.parquet)$/;
 const MIGRATION = /\.(?:sql|[cm]?[jt]s|rb|py|php|json|properties|ya?ml)$/i;
 const UNREAD_FOLDER = /\/(?:node_modules|__pycache__|site-packages|target\/(?:compiled|run))$/;
 /** `dbt deps` links a local package there, which may well hold the project. */
@@ -96,7 +97,9 @@ export class Watcher {
             (name.startsWith('.') && name !== STORE_FOLDER))
         );
       };
-    const others = skipping(workspace, (file) => file.endsWith('/dbt_project.yml'));
+    const others = skipping(workspace, (file) =>
+      ['dbt_project.yml', ...CONFIG_NAMES].includes(path.posix.basename(file)),
+    );
     const unread = skipping(projects, (file) => READ.test(file));
     let isStarting = true;
     const watcher = this.start(projects, {

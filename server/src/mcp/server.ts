@@ -11,11 +11,20 @@ import type { Tool } from './tool';
 import { blastRadius } from './tools/blast-radius';
 import { changedContracts } from './tools/changed-contracts';
 import { contract } from './tools/contract';
+import { conventions } from './tools/conventions';
 import { findings } from './tools/findings';
 import { lineage } from './tools/lineage';
 import { rebase } from './tools/rebase';
 
-const TOOLS: readonly Tool[] = [contract, lineage, blastRadius, findings, changedContracts, rebase];
+const TOOLS: readonly Tool[] = [
+  contract,
+  lineage,
+  blastRadius,
+  findings,
+  conventions,
+  changedContracts,
+  rebase,
+];
 
 const INSTRUCTIONS = `Grainline works out what each dbt model means from its SQL and YAML, with no dbt run and no warehouse. Every call reads the files as they are on disk at that moment, and none writes a file.
 Before you edit a model, or join to one, call contract. Before you rename, drop or redefine a column, call blast_radius. After you edit SQL, YAML or macros, call changed_contracts: a refactoring must show no change, and any other change must be one that the user asked for. Call rebase only once the user has accepted the changes.

@@ -63,7 +63,7 @@ export function listingsOf(rule: RuleText | RuleWithExample): Listing[] {
   ];
 }
 
-const GENERATED = '<!-- Generated from the rules by `npm run docs:rules`. -->';
+export const GENERATED = '<!-- Generated from the rules by `npm run docs:rules`. -->';
 
 function index(): string {
   const themes = Object.entries(DOCUMENTED_THEMES).map(([theme, rules]) =>

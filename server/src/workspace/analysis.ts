@@ -26,6 +26,9 @@ import { check, messageOf } from './raised';
 export type AnalysisOptions = Omit<ProjectOptions, 'columnsOf'> & {
   /** Default: all. A baseline needs none. */
   readonly rules?: readonly Rule[];
+  /** dbt-bouncer's configuration, as a flag names it, and as its environment variable does. */
+  readonly conventionsFile?: string | undefined;
+  readonly bouncerFile?: string | undefined;
 };
 
 /** Plans are kept for about as many models as someone moves between. */

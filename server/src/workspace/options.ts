@@ -3,9 +3,10 @@ import type { AnalysisOptions } from './analysis';
 import { canonicalPath } from './disk';
 
 /** What every front end takes from the machine that it runs on. */
-export function machineOptions(): Pick<AnalysisOptions, 'now' | 'profilesFolder'> {
+export function machineOptions(): Pick<AnalysisOptions, 'now' | 'profilesFolder' | 'bouncerFile'> {
   const profilesFolder = canonicalPath(process.env.DBT_PROFILES_DIR ?? `${os.homedir()}/.dbt`);
-  return { now: Date.now(), profilesFolder };
+  const named = process.env.DBT_BOUNCER_CONFIG_FILE;
+  return { now: Date.now(), profilesFolder, bouncerFile: named ? canonicalPath(named) : undefined };
 }
 
 export function cacheFolder(): string {

@@ -1,10 +1,11 @@
 import path from 'node:path';
-import type { Data, DataMap, Node } from '../project/node';
+import type { Data, DataMap, Named } from '../project/node';
 import { childPath } from '../project/paths';
 import type { Analysis } from './analysis';
 
 /** The properties file that the node's neighbours share, or else one of its own. */
-export function homeOf(node: Node, { host, project }: Analysis): string {
+export function homeOf(node: Named, { host, project }: Analysis): string {
+  const own = project.node(node.id)?.kind;
   const folder = path.posix.dirname(node.file);
   const shared = host
     .list(folder)
@@ -13,7 +14,7 @@ export function homeOf(node: Node, { host, project }: Analysis): string {
     .find((file) =>
       project
         .describedIn(file)
-        .some(({ kind, name }) => kind === node.kind && name !== path.posix.parse(file).name),
+        .some(({ kind, name }) => kind === own && name !== path.posix.parse(file).name),
     );
   return shared ?? childPath(folder, `${node.name}.yml`);
 }

@@ -28,10 +28,10 @@ export function appendToList(text: string, path: YamlPath['path'], item: Data): 
 }
 
 /**
- * The edit that gives `path` a text value, making the mappings on the way. An alias of a mapping
+ * The edit that gives `path` a value, making the mappings on the way. An alias of a mapping
  * becomes a merge. Undefined if the way leads through an anchor that something uses.
  */
-export function setText(text: string, path: YamlPath['path'], value: string): Edit | undefined {
+export function setValue(text: string, path: YamlPath['path'], value: Data): Edit | undefined {
   return editOf(text, ({ top, writer, isShared }) => {
     const from = (depth: number) =>
       path.slice(depth).reduceRight<Data>((inner, key) => ({ [key]: inner }), value);
@@ -48,7 +48,7 @@ export function setText(text: string, path: YamlPath['path'], value: string): Ed
       holder = childOf(holder, step);
     }
     if (isAlias(holder)) return writer.replace(holder, flowOf(value));
-    if (!isScalar(holder) || isShared(holder)) return undefined;
+    if (!isScalar(holder) || isShared(holder) || typeof value !== 'string') return undefined;
     if (holder.type === 'QUOTE_SINGLE')
       return writer.replace(holder, `'${value.replaceAll("'", "''")}'`);
     return writer.replace(holder, holder.type === 'PLAIN' ? plainOf(value) : JSON.stringify(value));

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { isGrainChange } from '../../witness/show/witnesses';
+import type { Conventions } from '../../conventions/conventions';
 import { openBaseline } from '../../workspace/baseline';
 import { Repository } from '../../workspace/history/repository';
 import { changesMarkdown } from '../change-markdown';
@@ -13,6 +14,7 @@ import { diffReport } from '../diff-json';
 import { EXIT } from '../exit';
 import { githubReport } from '../github';
 import { openFromFlags, type Opened } from '../open';
+import { conventionsOf, requireValid } from '../open-conventions';
 import { checkProject, reachesSeverity, type Checked } from '../report';
 import { sarifReport } from '../sarif';
 import { print, printable } from '../terminal';
@@ -35,8 +37,9 @@ export async function runAction(env: Env): Promise<void> {
   const base = inputs.baseline ?? baseOf(event, env.GITHUB_EVENT_NAME ?? '', root);
   const baseline = openBaseline(analysis, base ?? 'HEAD', { findings: true });
   const bare = compareProject(opened, baseline, inputs.select);
+  const conventions = await conventionsOf(opened);
   // In a repository's first commit, every finding is new.
-  const checked = checkProject(opened, base === undefined ? undefined : baseline);
+  const checked = checkProject(opened, base === undefined ? undefined : baseline, conventions);
   const { changes, gaps } = bare;
   const { findings } = checked;
   const witnesses = inputs.witness
@@ -79,7 +82,7 @@ export async function runAction(env: Env): Promise<void> {
     findings: findings.length,
     'diff-file': written('diff.json', diffReport(compared)),
     'sarif-file': inputs['upload-sarif']
-      ? written('grainline.sarif', sarifReport(withOldFindings(opened, checked)))
+      ? written('grainline.sarif', sarifReport(withOldFindings(opened, checked, conventions)))
       : '',
     category: `grainline-${key}`,
   };
@@ -93,6 +96,7 @@ export async function runAction(env: Env): Promise<void> {
     fail(`A new finding reached \`fail-on: ${inputs['fail-on']}\`.`);
   if (reachesGate(compared, inputs['fail-on-change']))
     fail(`A change reached \`fail-on-change: ${inputs['fail-on-change']}\`.`);
+  if (conventions) requireValid(conventions, opened);
 }
 
 /** A comment that cannot be posted fails nothing: the job's summary has the same text. */
@@ -121,8 +125,8 @@ async function comment(
 }
 
 /** Code scanning closes every alert that an upload leaves out, and tells the new ones itself. */
-function withOldFindings(opened: Opened, fresh: Checked): Checked {
-  const all = checkProject(opened);
+function withOldFindings(opened: Opened, fresh: Checked, conventions?: Conventions): Checked {
+  const all = checkProject(opened, undefined, conventions);
   const known = new Set(all.findings.map(({ id }) => id));
   return {
     ...all,

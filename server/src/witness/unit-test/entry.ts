@@ -1,6 +1,6 @@
 import type { Cell, Witness, WitnessTable } from '../../../../shared/src/witness';
 import { rowsOf } from '../../../../shared/src/witness-report';
-import type { DataMap, Named } from '../../project/node';
+import type { DataMap, Named, Node } from '../../project/node';
 import type { Reference } from '../../project/rendering';
 import type { Analysis } from '../../workspace/analysis';
 import { rowsAsSql } from './sql-rows';
@@ -19,10 +19,11 @@ export interface Untestable {
 
 /** An entry of `unit_tests:`, but for its name. */
 export function entryOf(subject: TestSubject, analysis: Analysis): { entry: DataMap } | Untestable {
-  const { node, rule, witness } = subject;
+  const { rule, witness } = subject;
   const { project } = analysis;
+  const node = project.node(subject.node.id);
   const { expected, results, whole, incremental = false } = witness;
-  if (node.kind !== 'model') return { reason: 'dbt has unit tests only for models.' };
+  if (node?.kind !== 'model') return { reason: 'dbt has unit tests only for models.' };
   if (!whole) return { reason: 'Only a part of the model was run, and dbt tests whole models.' };
   const rows = expected && results[0] && tellingRows(expected, results[0]);
   if (!rows) return { reason: 'The rows that the model should give are not known.' };
@@ -95,7 +96,7 @@ function verbatim(text: string): string {
   return /\{[{%#]|\r|\n$/.test(text) ? `{{ ${JSON.stringify(text)} }}` : text;
 }
 
-function isOf({ name }: WitnessTable, node: Named): boolean {
+function isOf({ name }: WitnessTable, node: Node): boolean {
   return name === node.label;
 }
 

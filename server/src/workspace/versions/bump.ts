@@ -6,7 +6,7 @@ import { applied, type Edit } from '../../text/edit';
 import type { Analysis } from '../analysis';
 import { relativePath } from '../inventory';
 import { homeOf, isYaml } from '../properties-file';
-import { appendToList, setText, yamlFile } from '../yaml-edits';
+import { appendToList, setValue, yamlFile } from '../yaml-edits';
 import { configCallsOf } from './config-calls';
 import { statedVersion } from './stated';
 
@@ -70,7 +70,7 @@ function* candidates(analysis: Analysis, node: Node, version: string): Generator
     return edit && { file, before, edit };
   };
   const setting = ({ file, path }: YamlPath) =>
-    editing(file, (text) => setText(text, path, version));
+    editing(file, (text) => setValue(text, path, version));
   const source = statedVersion(analysis, node)?.source;
   const entry = project.properties(node.id).at;
 

@@ -1,0 +1,89 @@
+import type { Conventions } from '../conventions/conventions';
+import { configFileOf, openConventions } from '../conventions/open';
+import { append } from '../project/draft';
+import { projectFile } from '../project/layout';
+import type { Finding, Findings } from '../workspace/findings';
+import type { OpenProject } from '../workspace/workspace';
+import type { ProjectMistake } from './diagnostics';
+
+export interface LoadingDesk {
+  /** How often files have changed on disk. */
+  readonly diskChanges: number;
+  recheck(): void;
+  log(error: unknown): void;
+}
+
+/** Gives the passes the findings of a team's conventions. They have one owner for each file. */
+export class ConventionPass {
+  private readonly opened = new WeakMap<Findings, Conventions>();
+  /** The projects whose resources have all been read once, so that a graph check is cheap. */
+  private readonly prepared = new WeakSet<Findings>();
+  /** The count of changes on disk when each project was last loaded. */
+  private readonly loadedAt = new WeakMap<Findings, number>();
+
+  constructor(private readonly desk: LoadingDesk) {}
+
+  /** Starts on what the checks must wait for, and has the project swept again once it is there. */
+  load({ findings }: OpenProject): void {
+    const { diskChanges } = this.desk;
+    if (this.loadedAt.get(findings) === diskChanges || !configFileOf(findings)) return;
+    this.loadedAt.set(findings, diskChanges);
+    const known = this.opened.get(findings);
+    if (known && !known.ready().some(({ check }) => check.load !== undefined)) return;
+    openConventions(findings, 'editor').then(
+      (conventions) => {
+        if (conventions) this.opened.set(findings, conventions);
+        this.desk.recheck();
+      },
+      (error: unknown) => this.desk.log(error),
+    );
+  }
+
+  /** A project's findings, by file. */
+  *all({ analysis, findings }: OpenProject): Generator<void, Map<string, Finding[]>> {
+    const byFile = new Map<string, Finding[]>();
+    const conventions = this.opened.get(findings);
+    if (!conventions?.file()) return byFile;
+    yield* analysis.project.resources.prepare();
+    this.prepared.add(findings);
+    for (const id of conventions.subjects()) {
+      for (const each of conventions.inspect(id)?.findings ?? [])
+        append(byFile, each.place.file, each);
+      yield;
+    }
+    return new Map([...byFile].map(([file, found]) => [file, distinct(found)]));
+  }
+
+  /** Undefined for a file whose findings wait for a sweep, since they are of resources elsewhere. */
+  *in(file: string, { analysis, findings }: OpenProject): Generator<void, Finding[] | undefined> {
+    const conventions = this.prepared.has(findings) ? this.opened.get(findings) : undefined;
+    const config = conventions?.file()?.file;
+    const { root, resources } = analysis.project;
+    if (!conventions || [undefined, file].includes(config) || file === projectFile(root)) return;
+    const found: Finding[] = [];
+    for (const id of resources.inFile(file)) {
+      found.push(...(conventions.inspect(id)?.findings ?? []));
+      yield;
+    }
+    return distinct(found.filter(({ place }) => place.file === file));
+  }
+
+  mistakes({ findings }: OpenProject): ProjectMistake[] {
+    const faults = this.opened.get(findings)?.faults() ?? [];
+    return faults.map((fault) => ({ ...fault, code: 'invalid_conventions' }));
+  }
+
+  fileOf({ findings }: OpenProject): string | undefined {
+    return this.opened.get(findings)?.file()?.file;
+  }
+
+  ownerOf({ analysis }: OpenProject, file: string): string {
+    return `${analysis.project.root} conventions ${file}`;
+  }
+}
+
+/** What a source's entry lacks, each of its tables lacks. One squiggle says it. */
+function distinct(found: readonly Finding[]): Finding[] {
+  const keyOf = ({ rule, place, message }: Finding) => `${rule} ${place.start} ${message}`;
+  return [...new Map(found.map((each) => [keyOf(each), each])).values()];
+}
