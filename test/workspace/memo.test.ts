@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { Memos, type Step } from '../../server/src/workspace/memo';
+import { KEPT_REVISIONS, Memos, type Step } from '../../server/src/workspace/memo';
 
 function inputs(initial: Record<string, number>) {
   const memos = new Memos();
@@ -89,9 +89,30 @@ test('a step that needs itself gets its fallback, and recovers when the cycle is
   expect(() => loop('a')).toThrow('needs its own result');
 });
 
+test('what no step reads any more is dropped in time, unless it is an input or was asked for', () => {
+  const { memos, input, set } = inputs({ typed: 0 });
+  const inner = memos.step((key: number) => input(`file ${key}`));
+  const lookUp = memos.step((key: number) => inner(key));
+  const model = memos.step(() => lookUp(input('typed') ?? 0));
+  const type = (key: number) => {
+    set('typed', key);
+    model(undefined);
+  };
+  lookUp(0);
+  for (const key of [0, 1, 2, 3]) type(key);
+  expect(lookUp.keys()).toEqual([0, 1, 2, 3]);
+  for (let count = 0; count <= 2 * KEPT_REVISIONS; count++) type(2);
+  expect(lookUp.keys()).toEqual([0, 2]);
+  expect(inner.keys()).toEqual([0, 2]);
+  expect(input.isCurrent('file 1')).toBe(true);
+  set('file 1', 7);
+  type(1);
+  expect(model(undefined)).toBe(7);
+});
+
 test('after any edits, every step gives what a fresh run does', () => {
   const SIZE = 6;
-  const edit = fc.tuple(fc.nat(SIZE - 1), fc.nat(2 ** SIZE), fc.nat(SIZE - 1));
+  const edit = fc.tuple(fc.nat(SIZE - 1), fc.nat(2 ** SIZE), fc.nat(SIZE - 1), fc.boolean());
   const property = fc.property(fc.array(edit, { maxLength: 40 }), (edits) => {
     const { memos, input, set } = inputs({});
     // An input's bits say which earlier steps are read.
@@ -103,7 +124,8 @@ test('after any edits, every step gives what a fresh run does', () => {
     };
     const step: Step<number, number> = memos.step((key) => compute(key, step));
     const fresh = (key: number): number => compute(key, fresh);
-    for (const [key, value, asked] of edits) {
+    for (const [key, value, asked, isLater] of edits) {
+      for (let count = 0; isLater && count < KEPT_REVISIONS; count++) input.forget(String(asked));
       set(String(key), value);
       expect(step(asked)).toBe(fresh(asked));
     }

@@ -39,7 +39,7 @@ test('nothing more is held after many edits and saves than after a few', () => {
   // Every name is new, as it is while someone types, so that a table keyed by names would grow.
   const round = (name: string) => {
     const edited = files[model].replace('status,', `status, 1 as ${name},`);
-    for (const text of [`select ${name}`, `select {{ ${name}`, `select ${name}(`, edited]) {
+    for (const text of [...typed(name), edited]) {
       workspace.host.setBuffer(`${root}/${model}`, text);
       for (const { node } of workspace.checkedAt(`${root}/${model}`)) project.findings.of(node.id);
     }
@@ -54,11 +54,27 @@ test('nothing more is held after many edits and saves than after a few', () => {
     return objectsHeldBy([workspace, tracker]);
   };
   checkAll();
-  const [early, late] = [heldAfter(100), heldAfter(200)];
+  // What the latest edits asked for is kept for a while, so the first rounds fill that room.
+  for (const from of [100, 200, 300]) heldAfter(from);
+  const [early, late] = [heldAfter(400), heldAfter(500)];
   expect(tracker.changes()).not.toEqual([]);
   expect(early).toBeGreaterThan(1000);
   expect(late - early).toBeLessThan(ROUNDS);
 });
+
+/** Each place where a typed name is looked up, and a finding whose id holds the name. */
+function typed(name: string): string[] {
+  return [
+    `select ${name}`,
+    `select {{ ${name}`,
+    `select ${name}(`,
+    `select {{ ${name} }}, {{ ${name}.${name}() }}, {{ var('${name}') }}`,
+    `select {{ adapter.dispatch('${name}', '${name}')() }}`,
+    `select 1 from {{ ref('${name}') }}, {{ ref('${name}', 'a') }}, {{ source('${name}', 'a') }}`,
+    `{{ config(${name}=1, tags='${name}', schema='${name}') }} select 1 as n`,
+    `select 1 as n from t where t.${name} = t.${name}`,
+  ];
+}
 
 /** Counts what fields and collections lead to, which takes in every memo entry and its value. */
 function objectsHeldBy(root: object): number {

@@ -14,6 +14,8 @@ export class Memos {
   private readonly tables: ReadonlyMap<unknown, Cell>[] = [];
   /** Whether cells know their readers. Most commands change nothing, and so never need that. */
   private isLinked = false;
+  /** The cells that lost their last reader, and the revision in which they did, oldest first. */
+  private readonly orphans = new Map<Cell, number>();
 
   step<Key, Value>(
     compute: (key: Key) => Value,
@@ -21,14 +23,15 @@ export class Memos {
   ): Step<Key, Value> {
     const cells = new Map<Key, Cell>();
     this.tables.push(cells);
-    const recipe = { compute, equal: options.equal ?? Object.is } as Recipe;
+    const recipe = { compute, equal: options.equal ?? Object.is, cells } as Recipe;
     const step = (key: Key): Value => {
       let cell = cells.get(key);
       if (!cell) {
         cell = newCell(recipe, key);
         cells.set(key, cell);
       }
-      if (this.reader !== UNTRACKED && cell.mark !== this.reader) {
+      if (this.reader === UNTRACKED) cell.isAsked = true;
+      else if (cell.mark !== this.reader) {
         cell.mark = this.reader;
         this.trail.push(cell);
       }
@@ -70,6 +73,18 @@ export class Memos {
         reader.state = 'suspect';
         queue.push(reader);
       }
+    }
+    this.dropOrphans();
+  }
+
+  /** Or else each name that was ever typed would keep its look-up. No step is running now. */
+  private dropOrphans(): void {
+    for (const [cell, since] of this.orphans) {
+      if (this.revision - since < KEPT_REVISIONS) return;
+      this.orphans.delete(cell);
+      if (!isOrphan(cell)) continue;
+      cell.recipe.cells.delete(cell.key);
+      for (const read of cell.reads) this.removeReader(read, cell);
     }
   }
 
@@ -151,9 +166,14 @@ export class Memos {
       if (read.mark === earlier) read.mark = UNTRACKED;
       else addReader(read, cell);
     }
-    for (const { mark, readers } of cell.reads) {
-      if (mark === earlier) readers?.splice(readers.indexOf(cell), 1);
-    }
+    for (const read of cell.reads) if (read.mark === earlier) this.removeReader(read, cell);
+  }
+
+  private removeReader(cell: Cell, reader: Cell): void {
+    cell.readers?.splice(cell.readers.lastIndexOf(reader), 1);
+    if (!isOrphan(cell)) return;
+    this.orphans.delete(cell);
+    this.orphans.set(cell, this.revision);
   }
 }
 
@@ -165,12 +185,16 @@ export interface Step<Key, Value> {
   isCurrent(key: Key): boolean;
 }
 
+/** A half-typed file reads little for a while. What it read before is there when it is whole. */
+export const KEPT_REVISIONS = 100;
+
 const UNTRACKED = 0;
 const NO_CELLS: readonly Cell[] = [];
 
 interface Recipe {
   readonly compute: (key: unknown) => unknown;
   readonly equal: (before: unknown, after: unknown) => boolean;
+  readonly cells: Map<unknown, Cell>;
 }
 
 /** A large project has hundreds of thousands, so a cell holds no set and no closure. */
@@ -184,8 +208,15 @@ interface Cell {
   checkedAt: number;
   reads: readonly Cell[];
   readers: Cell[] | undefined;
+  /** From outside any step, by a caller that may ask again. */
+  isAsked: boolean;
   /** The last pass that met this cell. Marking cells stands in for a set of them. */
   mark: number;
+}
+
+/** A cell that reads nothing is an input: it alone knows what a file held before it changed. */
+function isOrphan({ readers, isAsked, reads }: Cell): boolean {
+  return !readers?.length && !isAsked && reads.length > 0;
 }
 
 /** `push` reserves room for this many more, and most cells have only two or three readers. */
@@ -207,6 +238,7 @@ function newCell(recipe: Recipe, key: unknown): Cell {
     checkedAt: -1,
     reads: NO_CELLS,
     readers: undefined,
+    isAsked: false,
     mark: UNTRACKED,
   };
 }
