@@ -1,23 +1,12 @@
-import { listed } from '../../facts/evidence';
+import { quoted } from '../../facts/evidence';
 import type { Subject } from '../check';
 
-/** "`a`", "`a` and `b`": a list that is long is cut short. */
-export function allOf(names: readonly string[]): string {
-  return listed(names.map(code), MOST_LISTED);
-}
-
-/** "`a`", "`a` or `b`". */
+/** "`a`", "`a`, `b` or `c`". */
 export function oneOf(names: readonly string[]): string {
-  const [last = 'nothing', ...others] = names.map(code).reverse();
+  const [last = 'nothing', ...others] = names.map(quoted).reverse();
   return others.length === 0 ? last : `${others.reverse().join(', ')} or ${last}`;
 }
 
 export function nounOf(kind: Subject['kind']): string {
   return kind.replace('_', ' ');
-}
-
-const MOST_LISTED = 6;
-
-function code(name: string): string {
-  return `\`${name}\``;
 }
