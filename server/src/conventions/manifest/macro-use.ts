@@ -1,0 +1,51 @@
+import type { NodeId } from '../../project/node';
+import type { MacroResource, ResourceKind } from '../../project/resources/resource';
+import type { CheckContext, Undecided } from '../check';
+import { index } from '../shapes/graph';
+import { doubtAbout } from '../shapes/shape';
+import { OVERRIDABLE_MACROS } from './overridable-macros';
+
+/** A macro that dispatches is there for other projects to call, so it counts as used. */
+export function isUsed(macro: MacroResource, context: CheckContext): boolean | Undecided {
+  const { resources } = context;
+  const { id, name, dependsOn } = macro;
+  if (isCalledByDbt(name, context)) return true;
+  if (dependsOn.macros.some((called) => called.endsWith(`__${name}`))) return true;
+  if (resources.hookMacros().includes(id)) return true;
+  if (CALLERS.some((kind) => callsBy(context, kind).called[id])) return true;
+  for (const other of CALLERS.flatMap((kind) => callsBy(context, kind).unsure)) {
+    const caller =
+      other !== id && resources.code(other)?.text.includes(name) && resources.get(other);
+    if (caller) return doubtAbout(caller, 'macros') ?? false;
+  }
+  return false;
+}
+
+const CALLERS: readonly ResourceKind[] = [
+  'macro',
+  'model',
+  'snapshot',
+  'seed',
+  'analysis',
+  'test',
+  'unit_test',
+];
+
+/** In every package. `unsure` may call more than is known. */
+const callsBy = index(({ resources }, kind: ResourceKind) => {
+  const called: Record<NodeId, true> = {};
+  const unsure: NodeId[] = [];
+  for (const id of resources.ids(kind)) {
+    const caller = resources.get(id);
+    for (const macro of caller?.dependsOn.macros ?? []) called[macro] = true;
+    if (caller?.doubts.macros !== undefined) unsure.push(id);
+  }
+  return { called, unsure };
+});
+
+function isCalledByDbt(name: string, { analysis }: CheckContext): boolean {
+  const [, adapter, dispatched = name] = /^([a-z]+)__(.+)/.exec(name) ?? [];
+  if (!OVERRIDABLE_MACROS.has(dispatched)) return false;
+  const engine = analysis.project.engine();
+  return [undefined, 'default', engine.adapter].includes(adapter) || engine.from === undefined;
+}

@@ -1,0 +1,12 @@
+import { asText, isList, isMap } from '../../project/data';
+import type { Data } from '../../project/node';
+import type { Resource } from '../../project/resources/resource';
+
+export function materializationOf({ config }: Resource): string {
+  return asText(config.materialized) ?? 'view';
+}
+
+/** Python's truth: an empty text, list or mapping is as good as none. */
+export function isSet(value: Data | undefined): boolean {
+  return isList(value) || isMap(value) ? Object.keys(value).length > 0 : Boolean(value);
+}
