@@ -45,7 +45,9 @@ export function familiesNamed(names: readonly string[] | undefined): readonly Fa
 
 /** Asking for nothing but what may not be sent must not look like a run with nothing left to ask. */
 export function familiesToAsk(names: readonly string[] | undefined, { project }: Analysis) {
-  const families = familiesNamed(names);
+  const families = familiesNamed(names).filter(
+    ({ isUsual }) => Boolean(names?.length) || (isUsual?.(project.settings()) ?? true),
+  );
   if (project.settings().judge.send_rows || !families.every(({ sendsRows }) => sendsRows))
     return families;
   throw new JudgeError(

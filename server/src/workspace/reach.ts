@@ -56,8 +56,15 @@ export class BlastRadius {
   }
 
   ofModel(id: NodeId): Reach {
-    const { family, columns } = this.effectsOf(id);
-    return this.reachOf([family, ...columns.values()], columns.size);
+    return this.ofModels([id]);
+  }
+
+  /** What lies downstream of any of these, apart from themselves. */
+  ofModels(ids: readonly NodeId[]): Reach {
+    const all = ids.map((id) => this.effectsOf(id));
+    const columns = all.flatMap((each) => [...each.columns.values()]);
+    const families = all.map(({ family }) => family);
+    return this.reachOf([...families, ...columns], columns.length, ids.length);
   }
 
   ofColumn(name: ColumnName): Reach {
@@ -65,12 +72,12 @@ export class BlastRadius {
     return this.reachOf(effect ? [effect] : [], 1);
   }
 
-  private reachOf(next: Effect[], ownColumns: number): Reach {
+  private reachOf(next: Effect[], ownColumns: number, ownModels = 1): Reach {
     const start: Effect = { kind: 'group', name: '', next };
     const { column, model, rows, exposure } = this.closures;
     return {
       columns: Math.max(0, column.count(start) - ownColumns),
-      models: Math.max(0, model.count(start) - 1),
+      models: Math.max(0, model.count(start) - ownModels),
       rowModels: rows.count(start),
       exposures: exposure
         .members(start)

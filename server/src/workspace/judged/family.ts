@@ -20,6 +20,8 @@ export interface Family {
   readonly optionsUnder?: (settings: Settings) => Family['options'];
   /** Its states hold values from the warehouse, so it has no questions without `send_rows`. */
   readonly sendsRows?: true;
+  /** Whether a run that names no family asks it. By default it does. */
+  readonly isUsual?: (settings: Settings) => boolean;
   /** The judged rules that rest on it. */
   readonly rules: readonly string[];
   /** Families whose answers decide what it asks, and so go first. */

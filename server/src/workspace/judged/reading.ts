@@ -44,7 +44,7 @@ export function gistOfColumn(analysis: Analysis, name: ColumnName): string {
 }
 
 /** The rest of a description is detail, and an edit to it should cost no new answer. */
-function gistOf(analysis: Analysis, id: NodeId, description: string | undefined): string {
+export function gistOf(analysis: Analysis, id: NodeId, description: string | undefined): string {
   const sentence = firstSentence(description);
   return maySend(analysis, id, sentence) ? clipped(sentence) : '';
 }

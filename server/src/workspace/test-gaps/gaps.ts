@@ -50,7 +50,8 @@ function cannotFail(table: Summary, columns: readonly SummaryColumn[]): boolean 
   return proveKey(table, columns, { ignoringNulls: columns.length === 1 })?.origin === 'derived';
 }
 
-function likelyGrain(node: Node, { own, summary, storage, branches }: ReadModel) {
+/** The columns that a model's rows should be unique on, and why. */
+export function likelyGrain(node: Node, { own, summary, storage, branches }: ReadModel) {
   const find = columnFinder(summary.columns);
   const named = (names: readonly string[], because: string) => {
     const columns = names.map(find);

@@ -4,7 +4,7 @@ import type { Data, Fault, Node, NodeId, YamlPath } from '../../../project/node'
 import { readYaml } from '../../../project/yaml-data';
 import { faultAt } from '../../../project/yaml-positions';
 import type { Analysis } from '../../analysis';
-import { perAnalysis } from './per-analysis';
+import { perAnalysis } from '../../per-analysis';
 import { oneLine } from './sentences';
 
 /** Beside `dbt_project.yml`, which is outside the folders where dbt reads YAML. */

@@ -8,7 +8,7 @@ import { words } from '../../../sql/keywords';
 import type { Analysis } from '../../analysis';
 import { columnOf, keyOf, sourcesOf, type ColumnName } from '../../lineage';
 import { firstSentence, readingOf } from '../reading';
-import { perAnalysis } from './per-analysis';
+import { perAnalysis } from '../../per-analysis';
 import { hasWords } from './sentences';
 
 /** Two columns, in an order that does not depend on which model has the pair. */

@@ -4,7 +4,7 @@ import { isWorthSearching } from '../../../project/discover';
 import type { NodeId, YamlPath } from '../../../project/node';
 import type { Place } from '../../../text/span';
 import type { Analysis } from '../../analysis';
-import { perAnalysis } from './per-analysis';
+import { perAnalysis } from '../../per-analysis';
 import { blanked, FILLER, oneLine, sentencesIn, type Passage, type Sentence } from './sentences';
 
 /** A model's or a column's entry in YAML. */

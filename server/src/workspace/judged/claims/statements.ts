@@ -5,7 +5,7 @@ import type { Analysis } from '../../analysis';
 import { shortHash } from '../../short-hash';
 import { commentsIn } from './comments';
 import { sentencesOfDescription } from './descriptions';
-import { perAnalysis } from './per-analysis';
+import { perAnalysis } from '../../per-analysis';
 import { hasWords, sentencesIn, type Sentence } from './sentences';
 
 /** A sentence that someone wrote about a model. */

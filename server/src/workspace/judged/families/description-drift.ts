@@ -5,7 +5,7 @@ import type { Node } from '../../../project/node';
 import type { Analysis } from '../../analysis';
 import { placeOfDescription, sentencesOfDescription, type Described } from '../claims/descriptions';
 import { ABOUT_GAPS, Evidence } from '../claims/evidence';
-import { perAnalysis } from '../claims/per-analysis';
+import { perAnalysis } from '../../per-analysis';
 import { hasWords, oneLine } from '../claims/sentences';
 import type { Ask, Family } from '../family';
 import { readingOf } from '../reading';

@@ -1,5 +1,5 @@
-import type { MemoOptions } from '../../../project/host';
-import type { Analysis } from '../../analysis';
+import type { MemoOptions } from '../project/host';
+import type { Analysis } from './analysis';
 
 /** A memoised step of whichever analysis it is given. Families are data and hold no state. */
 export function perAnalysis<Value, Key = undefined>(
