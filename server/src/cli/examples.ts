@@ -23,6 +23,12 @@ const EXAMPLES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
     '': "The checks of the project's dbt-bouncer.yml, each with its outcome",
     '--config-file ci/strict.toml --select orders': 'Another configuration, on one model',
   },
+  practices: {
+    '': 'The furthest-reaching findings of each class, and the totals',
+    '--only no_primary_key_test': 'Each untested model, and the columns to test',
+    '--select staging --all': 'Everything in one folder',
+    '--fail-on warning': 'Fail a build on the enforce class',
+  },
   trace: { 'orders.amount': 'Where a column comes from, and where it goes' },
   tests: { '--select path:models/marts': 'The tests that one folder lacks' },
   render: {

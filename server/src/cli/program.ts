@@ -35,6 +35,7 @@ const GROUPS: Readonly<Record<string, readonly Commands[]>> = {
     },
     { names: 'check', load: async () => (await import('./check')).registerCheck },
     { names: 'conventions', load: async () => (await import('./conventions')).registerConventions },
+    { names: 'practices', load: async () => (await import('./practices')).registerPractices },
     { names: 'unit-tests', load: async () => (await import('./unit-tests')).registerUnitTests },
   ],
   'Follow changes:': [

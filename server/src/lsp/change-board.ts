@@ -10,6 +10,8 @@ import { changeFindings } from '../workspace/changes';
 import type { Comparison, ModelChange } from '../workspace/comparison';
 import { sourceFiles } from '../workspace/comparison/edits';
 import { migrationFolders } from '../workspace/migrations/check';
+import { practicesTurnedOn } from '../workspace/practices/opted-in';
+import { preparePractices } from '../workspace/practices/prepare';
 import { checkWholeProject } from '../workspace/project-checks';
 import { messageOf } from '../workspace/raised';
 import type { OpenProject, Workspace } from '../workspace/workspace';
@@ -72,6 +74,7 @@ export class ChangeBoard {
       findings.late(id);
       yield;
     }
+    yield* preparePractices(analysis, practicesTurnedOn(analysis));
     const { comparison } = this.stateOf(project);
     for (const id of comparison?.suspects() ?? []) {
       if (comparison?.baseline.project.node(id)) comparison.baseline.project.properties(id);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { PRACTICE_CLASSES } from '../../../shared/src/practices-report';
 import { DIALECTS } from '../sql/dialects';
 import { below } from './data';
 import type { Data, DataMap, YamlPath } from './node';
@@ -112,7 +113,20 @@ export const settingsSchema = z.strictObject({
     .transform((value) => (value === 'warn' ? 'warning' : value))
     .prefault('error')
     .describe('The least severity that makes `grainline check` fail.'),
+  conventions: z
+    .union([z.boolean(), name], { error: 'expected true, false or a path' })
+    .default(true)
+    .describe("Whether dbt-bouncer's checks are run, or the path of their configuration."),
   rules: z.record(name, rule).default({}).describe('Settings for rules, by name.'),
+  practices: z
+    .union([z.boolean(), z.array(z.enum(PRACTICE_CLASSES))], {
+      error: `expected true, false or a list of ${PRACTICE_CLASSES.join(', ')}`,
+    })
+    .transform((value) => (value === true ? [...PRACTICE_CLASSES] : value || []))
+    .prefault(false)
+    .describe(
+      "Whether `check` and the editor report dbt-project-evaluator's rules, or which classes.",
+    ),
   waivers: z.array(waiver).default([]).describe('Findings that are accepted, with the reason.'),
   types: z.record(name, domainType).default({}).describe('Domain types, by name.'),
   models: z

@@ -16,6 +16,7 @@ import { JOIN_RULES } from './joins/theme';
 import { JUDGED_RULES } from './judged/theme';
 import { REPRODUCIBILITY_RULES } from './reproducibility/theme';
 import { NULL_RULES } from './nulls/theme';
+import { PRACTICE_THEMES } from './practices/theme';
 import type { Rule, RuleText } from './rule';
 import { SUPPRESSION_RULES } from './suppression/theme';
 
@@ -49,6 +50,7 @@ export const DOCUMENTED_THEMES: Readonly<Record<string, readonly RuleText[]>> = 
   ],
   Counted: [keyStoppedHolding],
   Judged: JUDGED_RULES,
+  ...PRACTICE_THEMES,
   Suppressions: SUPPRESSION_RULES,
 };
 

@@ -21,6 +21,8 @@ import { judgedRaises } from './judged/raising';
 import type { Step } from './memo';
 import { checkMigrations } from './migrations/check';
 import { brokenKeysOf } from './observed-keys';
+import { raisedOn } from './practices/breaches';
+import { isPractice } from './practices/wanted';
 import type { Raised } from './raised';
 import { attempt } from './rule-failures';
 import { shortHash } from './short-hash';
@@ -47,6 +49,8 @@ export interface Finding {
   readonly suppressedBy?: Suppression | undefined;
   /** If it rests on a judgment. Its id and evidence are then that judgment's subject and state. */
   readonly judged?: JudgedBasis | undefined;
+  /** It has real exceptions, and so never counts toward an exit code. */
+  readonly advisory?: boolean;
 }
 
 export interface JudgedBasis extends Omit<Acting, 'severity'> {
@@ -57,8 +61,8 @@ export interface JudgedBasis extends Omit<Acting, 'severity'> {
 }
 
 /** Whether its severity counts toward an exit code. A judged finding must earn that. */
-export function canFail({ judged }: Finding): boolean {
-  return !judged || judged.action === 'fail';
+export function canFail({ judged, advisory }: Finding): boolean {
+  return judged ? judged.action === 'fail' : !advisory;
 }
 
 export interface Suppression {
@@ -139,6 +143,7 @@ export class Findings {
   /** The present findings among which an earlier one would be, if it still stands. */
   about({ id, node, rule }: Finding): readonly Finding[] {
     if (isConvention(rule)) return this.conventions?.(node.id) ?? [];
+    if (isPractice(rule)) return this.settle(node, raisedOn(node.id, rule, this.analysis));
     if (rule === migrationBreaksReader.name) {
       const hits = checkMigrations(this.analysis).raised.filter((it) => it.node.id === node.id);
       return hits.flatMap(({ raised }) => this.settle(node, raised));

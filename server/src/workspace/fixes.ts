@@ -1,9 +1,11 @@
 import type { Named } from '../project/node';
+import { noPrimaryKeyTest } from '../rules/practices/unclassed';
 import type { Dialect } from '../sql/dialects';
 import { tokenize } from '../sql/tokenize';
 import { applied, overlap, type FileFix } from '../text/edit';
 import type { Analysis } from './analysis';
 import type { Finding, Findings } from './findings';
+import { keyTestFixes } from './practices/primary-keys';
 import type { RaisedFix } from './raised';
 import { templateEdits } from './template-edits';
 
@@ -13,6 +15,7 @@ export function fixesOf(shown: Finding, findings: Findings): FileFix[] {
   const { analysis } = findings;
   // The editor may show a finding that is older than the text.
   const finding = findings.about(shown).find((each) => each.id === id);
+  if (finding?.rule === noPrimaryKeyTest.name) return keyTestFixes(node.id, analysis);
   return (finding?.fixes ?? []).flatMap((fix) => {
     if ('file' in fix) return fix.changesSql || keepsSql(fix, node, analysis) ? fix : [];
     return (finding && node.language === 'sql' && tried(fix, finding, findings)) || [];

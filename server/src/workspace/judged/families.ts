@@ -1,4 +1,5 @@
 import { feedMeaning } from './families/feed-meaning';
+import { practiceException } from './families/practice-exception';
 import { rowExplanation } from './families/row-explanation';
 import { STRUCTURE_FAMILIES } from './families/structure';
 import { TEXT_FAMILIES } from './families/text';
@@ -8,6 +9,7 @@ import type { Family } from './family';
 export const FAMILIES: readonly Family[] = [
   ...STRUCTURE_FAMILIES,
   ...TEXT_FAMILIES,
+  practiceException,
   feedMeaning,
   rowExplanation,
 ];
