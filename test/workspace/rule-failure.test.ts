@@ -1,9 +1,14 @@
-import { expect, test, vi } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { checkProject, jsonReport } from '../../server/src/cli/report';
 import { Progress } from '../../server/src/lsp/status';
 import { RULES } from '../../server/src/rules/catalogue';
 import { selfComparison } from '../../server/src/rules/joins/self-comparison';
 import type { Rule } from '../../server/src/rules/rule';
+import { Comparison } from '../../server/src/workspace/comparison';
+import { Findings } from '../../server/src/workspace/findings';
+import * as migrations from '../../server/src/workspace/migrations/search';
+import { checkWholeProject } from '../../server/src/workspace/project-checks';
+import { failedChecks } from '../../server/src/workspace/rule-failures';
 import { projectWith, ROOT, type TestProject } from '../support/project';
 
 const TWO_FAULTS = "select order_id from {{ ref('orders') }} where total = total or coupon = null";
@@ -22,6 +27,12 @@ const GAP = {
   status: 'partial',
   reason: 'the rule self_comparison failed: boom',
 };
+
+afterEach(() => vi.restoreAllMocks());
+
+function boom(): never {
+  throw new TypeError('boom');
+}
 
 function check({ analysis }: TestProject) {
   const { findings, coverage } = jsonReport(checkProject({ analysis, nodes: analysis.checked() }));
@@ -73,9 +84,7 @@ test('a hole in the model does not hide that a rule failed', () => {
 
 test('a check that needs no plan costs only itself too', () => {
   const project = projectWith({ ...FILES, 'models/c.sql': "select 1 as n from {{ ref('gone') }}" });
-  vi.spyOn(project.analysis.project, 'absence').mockImplementation(() => {
-    throw new TypeError('boom');
-  });
+  vi.spyOn(project.analysis.project, 'absence').mockImplementation(boom);
   const { found, gaps } = check(project);
   expect(found).toEqual(check(projectWith(FILES)).found);
   expect(gaps).toContainEqual({
@@ -83,4 +92,54 @@ test('a check that needs no plan costs only itself too', () => {
     path: 'models/c.sql',
     reason: 'the check of refs failed: boom',
   });
+});
+
+test('a report that cannot be placed costs only itself', () => {
+  const misplacing: Rule = {
+    ...selfComparison,
+    *check(context) {
+      for (const report of selfComparison.check(context))
+        yield context.node.name === 'a'
+          ? Object.defineProperty({ ...report }, 'related', { get: boom })
+          : report;
+    },
+  };
+  const options = { rules: RULES.map((rule) => (rule === selfComparison ? misplacing : rule)) };
+  expect(check(projectWith(FILES, options))).toEqual(check(projectWith(FILES, { rules })));
+});
+
+test('the check of migrations costs only itself, and does not pass for done', () => {
+  const sound = check(projectWith(FILES));
+  vi.spyOn(migrations, 'search').mockImplementation(boom);
+  const project = projectWith(FILES);
+  expect(check(project)).toEqual({
+    found: sound.found,
+    gaps: [{ ...GAP, path: 'dbt_project.yml', reason: 'the check of migrations failed: boom' }],
+  });
+  const { classes } = checkWholeProject(new Findings(project.analysis));
+  expect(classes.filter(({ name }) => /migrations/i.test(name))).toMatchObject([
+    { status: 'not_run' },
+  ]);
+});
+
+test('the check of versions costs only one model, even a deleted one, until it is next made', () => {
+  const published = (...names: string[]) =>
+    projectWith(
+      Object.fromEntries(
+        names.map((name) => [`models/${name}.sql`, "{{ config(access='public') }} select 1 as n"]),
+      ),
+    );
+  const [before, { analysis }] = [published('a', 'b'), published()];
+  const comparison = new Comparison(analysis, before.analysis);
+  const of = comparison.of.bind(comparison);
+  vi.spyOn(comparison, 'of').mockImplementation((id) => (id.endsWith('.a') ? boom() : of(id)));
+  const source = new Findings(analysis);
+  expect(checkWholeProject(source, comparison).findings).toMatchObject([
+    { rule: 'unversioned_breaking_change', node: { name: 'b' } },
+  ]);
+  expect(failedChecks(analysis)).toMatchObject([
+    { file: `${ROOT}/models/a.sql`, reason: 'the check of versions failed: boom' },
+  ]);
+  checkWholeProject(source);
+  expect(failedChecks(analysis)).toEqual([]);
 });

@@ -100,7 +100,9 @@ export class Findings {
       const node = project.node(id);
       if (!node) return [];
       const broken = isWanted(keyStoppedHolding.name, analysis)
-        ? brokenKeysOf(node, project, analysis.observations)
+        ? attempt('counted keys', node, analysis, () =>
+            brokenKeysOf(node, project, analysis.observations),
+          )
         : [];
       return this.settle(node, [...wholeProjectFaults(node, analysis), ...broken]);
     });

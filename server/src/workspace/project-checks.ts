@@ -8,6 +8,8 @@ import { isWanted } from './contract-checks/faults';
 import { unversionedChanges } from './contract-checks/unversioned';
 import type { Finding, Findings } from './findings';
 import { checkMigrations } from './migrations/check';
+import { checkPractices } from './practices/opted-in';
+import { attemptEach } from './rule-failures';
 
 export interface ProjectChecks {
   readonly findings: readonly Finding[];
@@ -30,22 +32,34 @@ export function checkWholeProject(
   const migrations = isWanted(migrationBreaksReader.name, analysis)
     ? checkMigrations(analysis)
     : { raised: [], classes: [] };
-  const breaks =
+  const suspects =
     comparison && isWanted(unversionedBreakingChange.name, analysis)
       ? comparison
           .suspects()
           .filter(isMeant)
-          .flatMap((id) => unversionedChanges(id, comparison) ?? [])
+          .flatMap((id) => analysis.project.node(id) ?? comparison.baseline.project.node(id) ?? [])
       : [];
+  const breaks = attemptEach(
+    'versions',
+    suspects,
+    analysis,
+    ({ id }) => comparison && unversionedChanges(id, comparison),
+  );
+  const practices = checkPractices(findings, only);
   return {
     findings: [
       ...nodes.flatMap(({ id }) => findings.late(id)),
       ...[...breaks, ...migrations.raised.filter(({ node }) => isMeant(node.id))].flatMap(
         ({ node, raised }) => findings.settle(node, raised),
       ),
+      ...practices.findings,
     ],
     get classes() {
-      return [...contractClasses(nodes, analysis, comparison !== undefined), ...migrations.classes];
+      return [
+        ...contractClasses(nodes, analysis, comparison !== undefined),
+        ...migrations.classes,
+        ...practices.classes,
+      ];
     },
   };
 }

@@ -76,6 +76,9 @@ export function check(
   };
   const found = new Map<string, { raised: Raised; branches: Set<string> }>();
   let failure: Gap | undefined;
+  const fail = (rule: Rule, error: unknown) => {
+    failure ??= { reason: `the rule ${rule.name} failed: ${messageOf(error)}` };
+  };
   for (const branch of model.branches) {
     const { plan, relations, facts, summary, rendered } = branch;
     const context: RuleContext = {
@@ -89,15 +92,20 @@ export function check(
     };
     const { reports, failures } = runRules(rules, context);
     for (const { rule, report } of reports) {
-      const raised = raise(rule, report, { node, branch, dialect: engine.dialect });
+      let raised: Raised;
+      try {
+        raised = raise(rule, report, { node, branch, dialect: engine.dialect });
+      } catch (error) {
+        fail(rule, error);
+        continue;
+      }
       // A loop or a macro can write one fault many times, and both branches can have it.
       const identity = `${rule.name} ${JSON.stringify(raised.at)}`;
       const known = found.get(identity) ?? { raised, branches: new Set() };
       found.set(identity, known);
       known.branches.add(rendered.name);
     }
-    for (const { rule, error } of failures)
-      failure ??= { reason: `the rule ${rule.name} failed: ${messageOf(error)}` };
+    for (const { rule, error } of failures) fail(rule, error);
   }
   const raised = [...found.values()].map(({ raised: each, branches }) => {
     if (branches.size === model.branches.length || 'kind' in each.at) return each;

@@ -1,5 +1,6 @@
 import type { Unread } from '../../migrations/operation';
 import { TOOLS } from '../../migrations/read';
+import { projectFile } from '../../project/layout';
 import type { Node } from '../../project/node';
 import { ancestry, relativePath } from '../../project/paths';
 import { BY_VALUE, single } from '../../project/steps';
@@ -7,6 +8,7 @@ import type { Place } from '../../text/span';
 import type { Analysis } from '../analysis';
 import type { CheckClass } from '../check-class';
 import type { Raised } from '../raised';
+import { attemptEach } from '../rule-failures';
 import { DbtNames } from './dbt-names';
 import { createHistories } from './histories';
 import { raiseBreak } from './losses';
@@ -117,8 +119,19 @@ function createSteps(analysis: Analysis): Steps {
       folders: [...new Set([...folders(), ...beside])],
     };
   });
-  return { check };
+  return {
+    check: single(host, () => {
+      const whole = [{ file: projectFile(project.root) }];
+      return attemptEach('migrations', whole, analysis, check)[0] ?? FAILED;
+    }),
+  };
 }
+
+const FAILED: ReturnType<Steps['check']> = {
+  raised: [],
+  classes: [{ name: 'Migrations', status: 'not_run', reason: 'the check failed' }],
+  folders: [],
+};
 
 function classOf(
   name: string,
