@@ -1,6 +1,6 @@
 import { mergeConfig } from './config-merge';
 import type { ConfigTree } from './config-tree';
-import { asFlag, asList, asMap, asText, below, isMap } from './data';
+import { asFlag, asList, asMap, asText, below, isMap, withoutKeys } from './data';
 import type { Assertion, AssertionSource, Data, DataMap, YamlPath } from './node';
 import {
   columnName,
@@ -100,7 +100,7 @@ function assertionsOfTest(
   return reading(call).map((statement) => ({ ...source, ...statement }));
 }
 
-function splitTest(test: Data): { name: string; body: DataMap } {
+export function splitTest(test: Data): { name: string; body: DataMap } {
   if (!isMap(test)) return { name: asText(test) ?? '', body: {} };
   const stated = asText(test.test_name);
   if (stated !== undefined) return { name: stated, body: test };
@@ -131,8 +131,4 @@ function provesEveryRow(config: DataMap): boolean {
     (compact(config.fail_calc) ?? 'count(*)') === 'count(*)' &&
     [config.error_if, config.warn_if].every((it) => FAILS_ON_ANY_ROW.has(compact(it) ?? '!=0'))
   );
-}
-
-function withoutKeys(map: DataMap, ...keys: string[]): DataMap {
-  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
 }

@@ -1,6 +1,6 @@
 import { asList, asMap, isMap } from './data';
 import type { Data, DataMap, YamlPath } from './node';
-import type { Evaluate } from './values';
+import { isRenderable, type Evaluate } from './values';
 
 /** One key being given a value. `at` is absent when SQL gave it. */
 export interface Assignment {
@@ -43,6 +43,16 @@ export function assignmentAt(
   const key = configKey(written);
   const value = UNRENDERED.has(key) ? raw : evaluate(raw);
   return value === undefined ? [] : [{ key, value, at }];
+}
+
+/** The config keys among these whose values cannot be rendered, in whole or in part. */
+export function unknownKeys(
+  written: readonly (readonly [string, Data | undefined])[],
+  evaluate: Evaluate,
+): string[] {
+  return written
+    .filter(([key, raw]) => !UNRENDERED.has(configKey(key)) && !isRenderable(raw, evaluate))
+    .map(([key]) => configKey(key));
 }
 
 function merged(key: string, before: Data | undefined, value: Data): Data {

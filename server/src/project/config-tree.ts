@@ -1,4 +1,4 @@
-import { assignmentAt, type Assignment } from './config-merge';
+import { assignmentAt, unknownKeys, type Assignment } from './config-merge';
 import { asMap, dig, isMap } from './data';
 import type { Host } from './host';
 import { projectFile } from './layout';
@@ -15,6 +15,8 @@ export type ConfigTree = (
   readonly own: readonly Assignment[];
   /** From the root project, for a package's resource: stronger than anything in the package. */
   readonly imposed: readonly Assignment[];
+  /** The keys, in either, whose values cannot be rendered. */
+  readonly unknown?: readonly string[];
 };
 
 export function createConfigTree(host: Host, packages: Packages, variables: Variables): ConfigTree {
@@ -28,21 +30,24 @@ export function createConfigTree(host: Host, packages: Packages, variables: Vari
       const file = projectFile(owner.root);
       const evaluate = variables.inProjectFile(packageName);
       // Without a `+`, a mapping is a folder, and so is a key with nothing under it.
-      return Object.entries(asMap(data))
-        .filter(([key, value]) => key.startsWith('+') || !(isMap(value) || value === null))
-        .flatMap(([key, value]) =>
-          assignmentAt(key, value, { file, path: [...path, key] }, evaluate),
-        );
+      const written = Object.entries(asMap(data)).filter(
+        ([key, value]) => key.startsWith('+') || !(isMap(value) || value === null),
+      );
+      const assignments = written.flatMap(([key, value]) =>
+        assignmentAt(key, value, { file, path: [...path, key] }, evaluate),
+      );
+      return { assignments, unknown: unknownKeys(written, evaluate) };
     },
     BY_VALUE,
   );
 
-  function along(packageName: string, section: string, fqn: readonly string[]): Assignment[] {
-    const found: Assignment[] = [];
+  function along(packageName: string, section: string, fqn: readonly string[]) {
+    const found = { assignments: [] as Assignment[], unknown: [] as string[] };
     for (let depth = 0, path = section; depth <= fqn.length; depth++) {
-      const assignments = level(packageName, path);
-      if (!assignments) break;
-      found.push(...assignments);
+      const here = level(packageName, path);
+      if (!here) break;
+      found.assignments.push(...here.assignments);
+      found.unknown.push(...here.unknown);
       path += KEY_SEPARATOR + (fqn[depth] ?? '');
     }
     return found;
@@ -51,9 +56,12 @@ export function createConfigTree(host: Host, packages: Packages, variables: Vari
   return (section, fqn) => {
     const rootName = packages.root().name;
     const packageName = fqn[0] ?? rootName;
+    const own = along(packageName, section, fqn);
+    const imposed = packageName === rootName ? undefined : along(rootName, section, fqn);
     return {
-      own: along(packageName, section, fqn),
-      imposed: packageName === rootName ? [] : along(rootName, section, fqn),
+      own: own.assignments,
+      imposed: imposed?.assignments ?? [],
+      unknown: imposed ? [...own.unknown, ...imposed.unknown] : own.unknown,
     };
   };
 }

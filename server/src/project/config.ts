@@ -1,5 +1,5 @@
 import type { Artifacts } from './artifacts';
-import { assignmentAt, configKey, mergeConfig, type Assignment } from './config-merge';
+import { assignmentAt, configKey, mergeConfig, unknownKeys, type Assignment } from './config-merge';
 import type { ConfigTree } from './config-tree';
 import { asMap, below } from './data';
 import type { Draft } from './draft';
@@ -17,6 +17,8 @@ export interface Configs {
   /** Each assignment of a key, the weakest first. */
   assignments(id: NodeId, key: string): readonly Assignment[];
   at(id: NodeId, key: string): YamlPath | undefined;
+  /** The keys that YAML gives values that cannot be rendered. */
+  unknown(id: NodeId): string[];
 }
 
 export interface ConfigSources {
@@ -41,7 +43,9 @@ export function createConfigs(host: Host, sources: ConfigSources): Configs {
     const { own, imposed } = sources.tree(`${node.kind}s`, node.fqn);
     const evaluate = sources.variables.inProperties(node.packageName);
     const entries = sources.entries(id);
-    const described = entries.flatMap((entry) => assignmentsIn(entry, node, evaluate));
+    const described = entries.flatMap((entry) =>
+      assignmentsIn(entry, besideConfig(node), evaluate),
+    );
     return { before: [...defaults(node, entries), ...own, ...described], after: imposed };
   }, BY_VALUE);
 
@@ -61,6 +65,15 @@ export function createConfigs(host: Host, sources: ConfigSources): Configs {
     inherited,
     assignments,
     at: (id, key) => assignments(id, configKey(key)).at(-1)?.at,
+    unknown(id) {
+      const node = sources.draft(id)?.node;
+      if (!node) return [];
+      const evaluate = sources.variables.inProperties(node.packageName);
+      return [
+        ...(sources.tree(`${node.kind}s`, node.fqn).unknown ?? []),
+        ...sources.entries(id).flatMap((entry) => unknownIn(entry, besideConfig(node), evaluate)),
+      ];
+    },
   };
 }
 
@@ -77,8 +90,16 @@ function defaults(node: Node, entries: readonly Entry[]): Assignment[] {
   });
 }
 
-function assignmentsIn({ data, at }: Entry, node: Node, evaluate: Evaluate): Assignment[] {
-  const beside = node.kind === 'source' ? BESIDE_SOURCE_CONFIG : BESIDE_CONFIG;
+function besideConfig({ kind }: Node): readonly string[] {
+  return kind === 'source' ? BESIDE_SOURCE_CONFIG : BESIDE_CONFIG;
+}
+
+/** What a YAML entry assigns under `config:`, after the keys that count beside it. */
+export function assignmentsIn(
+  { data, at }: Pick<Entry, 'data' | 'at'>,
+  beside: readonly string[],
+  evaluate: Evaluate,
+): Assignment[] {
   return [
     ...beside
       .filter((key) => data[key] !== undefined && data[key] !== null)
@@ -89,7 +110,16 @@ function assignmentsIn({ data, at }: Entry, node: Node, evaluate: Evaluate): Ass
   ];
 }
 
-function unlocated(config: DataMap | undefined): Assignment[] {
+export function unknownIn(
+  { data }: Pick<Entry, 'data'>,
+  beside: readonly string[],
+  evaluate: Evaluate,
+): string[] {
+  const written = beside.map((key) => [key, data[key]] as const);
+  return unknownKeys([...written, ...Object.entries(asMap(data.config))], evaluate);
+}
+
+export function unlocated(config: DataMap | undefined): Assignment[] {
   return Object.entries(config ?? {}).flatMap(([key, value]) =>
     value === undefined ? [] : [{ key: configKey(key), value }],
   );

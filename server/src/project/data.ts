@@ -47,6 +47,10 @@ export function dig(value: Data | undefined, ...path: YamlPath['path']): Data | 
   return found;
 }
 
+export function withoutKeys(map: DataMap, ...keys: string[]): DataMap {
+  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
+}
+
 export function below(at: YamlPath, ...path: YamlPath['path']): YamlPath {
   return { file: at.file, path: at.path.concat(path) };
 }

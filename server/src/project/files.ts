@@ -20,6 +20,8 @@ const KINDS = {
   seeds: { in: 'seeds', extensions: ['csv'] },
   snapshots: { in: 'snapshots', extensions: ['sql'] },
   macros: { in: 'macros', extensions: ['sql'] },
+  analyses: { in: 'analyses', extensions: ['sql'] },
+  tests: { in: 'tests', extensions: ['sql'] },
   docs: { in: 'docs', extensions: ['md'] },
   properties: { in: 'resources', extensions: ['yml', 'yaml'] },
 } as const;

@@ -13,6 +13,8 @@ export interface Layout {
   readonly seeds: readonly string[];
   readonly snapshots: readonly string[];
   readonly macros: readonly string[];
+  readonly analyses: readonly string[];
+  readonly tests: readonly string[];
   readonly docs: readonly string[];
   /** Every resource folder: a YAML file may be in any of them. */
   readonly resources: readonly string[];
@@ -33,17 +35,17 @@ export function layoutOf(root: string, project: DataMap, evaluate: Evaluate): La
   const seeds = folders(project['seed-paths'] ?? project['data-paths'], ['seeds']);
   const snapshots = folders(project['snapshot-paths'], ['snapshots']);
   const macros = folders(project['macro-paths'], ['macros']);
-  const others = [
-    ...folders(project['analysis-paths'], ['analyses']),
-    ...folders(project['test-paths'], ['tests']),
-  ];
-  const resources = [...new Set([...models, ...seeds, ...snapshots, ...macros, ...others])];
+  const analyses = folders(project['analysis-paths'], ['analyses']);
+  const tests = folders(project['test-paths'], ['tests']);
+  const resources = [...new Set([models, seeds, snapshots, macros, analyses, tests].flat())];
   return {
     root,
     models,
     seeds,
     snapshots,
     macros,
+    analyses,
+    tests,
     resources,
     docs: folders(project['docs-paths'], resources),
     install: folder(project['packages-install-path'], DEFAULT_INSTALL_FOLDER),

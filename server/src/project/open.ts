@@ -12,6 +12,7 @@ import { childPath, isWithin } from './paths';
 import type { Project, ProjectOptions } from './project';
 import { SAME_ITEMS } from './registry';
 import type { Reference } from './rendering';
+import { lazyResources } from './resources/resources';
 import { selectNodes, type SelectScope } from './select';
 import { SelectorError } from './selector-syntax';
 import { BY_VALUE, paired, single } from './steps';
@@ -36,6 +37,7 @@ export function openProject(root: string, host: Host, options: ProjectOptions): 
     settings: parts.settings,
     settingsFaults: single(host, () => settingsFaultsOf(parts, project), BY_VALUE),
     folders: single(host, () => foldersOf(parts), BY_VALUE),
+    targetFolder: single(host, () => posix.dirname(parts.manifestFile())),
     engine: parts.engine,
     target: () => ({ name: asText(parts.target().name) ?? '', from: parts.detection().targetFrom }),
     flags: single(host, () => asMap(parts.packages.projectData(parts.name()).flags), BY_VALUE),
@@ -61,6 +63,7 @@ export function openProject(root: string, host: Host, options: ProjectOptions): 
     ),
     properties: (id) => parts.described.properties(id),
     exposures: single(host, () => allExposures(parts), BY_VALUE),
+    resources: lazyResources(host, parts),
     text: (id) => templates.text(id),
     render: (id) => templates.render(id),
     select: host.memo((selector: string) => selectNodes(selector, selectScope(parts, project)), {

@@ -116,6 +116,8 @@ export function connectParts(root: string, host: Host, options: ProjectOptions) 
   return {
     ...ground,
     ...{ tree, inventory, registry, positions, templates, configs, stated, described, renderer },
+    ...{ entries, columns },
+    searchOrder: (namespace: string) => scope.searchOrder(namespace),
   };
 }
 

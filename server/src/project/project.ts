@@ -2,6 +2,7 @@ import type { Dialect } from '../sql/dialects';
 import type { Place } from '../text/span';
 import type { DataMap, Exposure, Fault, Node, NodeId, Properties, YamlPath } from './node';
 import type { KnownColumns, Reference, Rendering } from './rendering';
+import type { Resources } from './resources/resource';
 import type { Settings } from './settings';
 
 /**
@@ -27,6 +28,8 @@ export interface Project {
   nodesWithSettings(): readonly Node[];
   /** The folders whose files may matter, for watching. */
   folders(): readonly string[];
+  /** Where dbt writes its artifacts. */
+  targetFolder(): string;
   engine(): Engine;
   /** `target.name`, and who said so. */
   target(): { readonly name: string; readonly from: string | undefined };
@@ -58,6 +61,8 @@ export interface Project {
   incrementalStrategy(id: NodeId): string | undefined;
   properties(id: NodeId): Properties;
   exposures(): readonly Exposure[];
+  /** Every kind of resource, as dbt's manifest would have it. */
+  readonly resources: Resources;
   /** The template of a SQL model or snapshot: its file's text, or the manifest's copy. */
   text(id: NodeId): string | undefined;
   /** For SQL models and snapshots, and for YAML snapshots, which select all of their relation. */

@@ -7,6 +7,21 @@ export interface FirstPass {
   /** The arguments of each `config()` call, in order. */
   readonly configs: readonly DataMap[];
   readonly references: readonly Reference[];
+  /** The ids of the macros that the template itself calls. */
+  readonly macros?: readonly NodeId[];
+  /** Absent when the pass saw all that dbt's would. */
+  readonly gaps?: Gaps;
+}
+
+export interface Gaps {
+  /** The template does not parse, or failed on the way. */
+  readonly stopped: boolean;
+  /** Some ref's name is unknown, or whether it is reached. */
+  readonly references: boolean;
+  /** The keys that `config()` may give values that are unknown. */
+  readonly config: readonly string[];
+  /** The packages and macros that it needed and that are not here. */
+  readonly missing: readonly string[];
 }
 
 export type Reference =

@@ -23,6 +23,13 @@ export function evaluator(renderText: (text: string) => Data | undefined): Evalu
   };
 }
 
+/** Whether rendering keeps all of a value. */
+export function isRenderable(value: Data | undefined, evaluate: Evaluate): boolean {
+  if (typeof value === 'string') return evaluate(value) !== undefined;
+  if (!isList(value) && !isMap(value)) return true;
+  return Object.values(value).every((part) => isRenderable(part, evaluate));
+}
+
 /** For values that are read before a target is known: paths, a profile's name and its type. */
 export function earlyEvaluator(vars: DataMap = {}, now = 0): Evaluate {
   const scope: SettingScope = {

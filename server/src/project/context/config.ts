@@ -1,4 +1,4 @@
-import { bindArguments, fromJs } from '../../jinja/convert';
+import { bindArguments, fromJs, unknownIn } from '../../jinja/convert';
 import { JinjaError } from '../../jinja/errors';
 import { type Call, Dict, JinjaObject, NativeFunction, Unknown } from '../../jinja/values';
 import type { Value } from '../../jinja/values';
@@ -12,16 +12,23 @@ import type { Run } from './run';
 export class Config extends JinjaObject {
   readonly typeName = 'config';
   readonly calls: DataMap[] = [];
+  /** The keys whose values `calls` lacks, in whole or in part. */
+  readonly unknown = new Set<string>();
 
   constructor(private readonly run: Run) {
     super();
   }
 
   override call({ args: [first], kwargs, runtime }: Call): Value {
+    if (this.run.branch) return '';
+    const written = first instanceof Dict ? first.entries() : [...kwargs];
+    const entries = written.map(([key, value]) => [HOOK_KEYS.get(key) ?? key, value] as const);
     // A call in a branch that may not run sets nothing that we can rely on.
-    if (this.run.branch || runtime.speculative) return '';
-    const entries = first instanceof Dict ? first.entries() : [...kwargs];
-    this.calls.push(toDataMap(entries.map(([key, value]) => [HOOK_KEYS.get(key) ?? key, value])));
+    const known = runtime.speculative ? {} : toDataMap(entries);
+    if (!runtime.speculative) this.calls.push(known);
+    for (const [key, value] of entries) {
+      if (typeof key === 'string' && (!(key in known) || unknownIn(value))) this.unknown.add(key);
+    }
     return '';
   }
 

@@ -24,7 +24,7 @@ interface MacroFile {
 }
 
 /** The other tags are split off too, so that nothing inside them is taken for a macro. */
-const TAGS = ['macro', 'test', 'data_test', 'materialization'];
+export const MACRO_TAGS = ['macro', 'test', 'data_test', 'materialization'];
 
 /**
  * A render depends only on the names that it looked up. The steps between a file and a name stop an
@@ -71,7 +71,7 @@ function readMacroFile(scope: RenderScope, file: string): MacroFile {
   if (read?.text === undefined) {
     return { macros, faults: read ? [{ file, message: read.fault }] : [] };
   }
-  const { blocks, errors } = splitBlocks(read.text, file, TAGS);
+  const { blocks, errors } = splitBlocks(read.text, file, MACRO_TAGS);
   for (const block of blocks) {
     if (block.tag !== 'macro') continue;
     macros.set(block.name, { block, source: read.text.slice(block.place.start, block.place.end) });

@@ -10,6 +10,8 @@ import type { RenderScope } from './scope';
 
 /** Finds macros as dbt does for a node of one package. Macros see the node's context too. */
 export class MacroNamespace {
+  /** The macros and packages that were called for and are not here. */
+  readonly missing = new Set<string>();
   private readonly macros = new Map<string, Map<string, Macro | undefined>>();
   private readonly dispatched = new Map<string | undefined, Map<string, Value>>();
   private readonly root: string;
@@ -28,7 +30,9 @@ export class MacroNamespace {
     return (name) => {
       const value = this.context(name);
       if (value !== undefined || JINJA_NAMES.has(name)) return value;
-      return isOnlyCalled(body, name) ? new MissingMacro(name) : undefined;
+      if (!isOnlyCalled(body, name)) return undefined;
+      this.missing.add(name);
+      return new MissingMacro(name);
     };
   }
 
@@ -50,6 +54,14 @@ export class MacroNamespace {
     const macro = definition && new Macro(definition, this.globalsFor(definition.body));
     macros.set(name, macro);
     return macro;
+  }
+
+  /** Undefined for a macro that a template defines for itself. */
+  packageOf(macro: Macro): string | undefined {
+    for (const [packageName, macros] of this.macros) {
+      if (macros.get(macro.definition.name) === macro) return packageName;
+    }
+    return undefined;
   }
 
   namesIn(packageName: string): readonly string[] {

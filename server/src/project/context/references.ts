@@ -24,6 +24,8 @@ export class References {
   readonly written: WrittenRelations;
   /** Every `ref` and `source` so far, in order. */
   readonly resolved: Resolved[] = [];
+  /** Whether a call had an unknown name, or was in a branch that may not run. */
+  isUncertain = false;
   private quoting: Policy | undefined;
 
   constructor(private readonly run: Run) {
@@ -33,6 +35,7 @@ export class References {
   builtIn(kind: Reference['kind']): ReferenceFunction {
     return new ReferenceFunction(this, (call) => {
       const unknown = unknownInArguments(call);
+      this.isUncertain ||= unknown !== undefined || call.runtime.speculative;
       return unknown ?? this.resolve(kind === 'ref' ? refOf(call) : sourceOf(call));
     });
   }

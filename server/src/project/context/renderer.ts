@@ -12,6 +12,7 @@ import { isBuiltInFile } from './built-in';
 import { CallLog } from './calls';
 import { Context, FILTERS } from './context';
 import { textIn } from './data';
+import { runFirstPass, UNREAD } from './first-pass';
 import { createLibrary } from './library';
 import { pathOfNode, seedBehind } from './naming';
 import type { Path } from './relation';
@@ -46,8 +47,18 @@ export function createRenderer(scope: RenderScope): Renderer {
       reentered: () => NOTHING,
     }),
   };
+  const trace: Renderer['trace'] = (node, template, given) => {
+    const log = new CallLog();
+    return { pass: runFirstPass(shared, node, template, { given, log }), calls: log.all() };
+  };
   return {
     firstPass: (id) => shared.firstPass(id),
+    trace,
+    firstCalls(id) {
+      const found = parsed(id);
+      return found.fault ? [] : trace(found.node, found.template).calls;
+    },
+    pathOf: (id) => shared.pathOf(id),
     render: host.memo((id: NodeId) => renderOnSomeAdapter(shared, parsed(id)), {
       reentered: (id) => ({
         fault: { file: scope.node(id)?.file ?? '', message: 'Its SQL depends on its own columns' },
@@ -90,20 +101,7 @@ function templateOf(node: Node, text: string): Template {
 }
 
 function firstPass(shared: Shared, parsed: Parsed): FirstPass {
-  if (parsed.fault) return NOTHING;
-  const { node, template } = parsed;
-  const { namespace, config, references } = new Context({ ...shared, node, branch: undefined });
-  try {
-    const globals = namespace.globalsFor(template.body);
-    render(template, { globals, filters: FILTERS, lenientUndefined: true });
-  } catch (error) {
-    // What came before the fault still counts; the second pass reports it.
-    if (!(error instanceof JinjaError)) throw error;
-  }
-  const distinct = new Map(
-    references.resolved.map(({ reference }) => [JSON.stringify(reference), reference]),
-  );
-  return { configs: config.calls, references: [...distinct.values()] };
+  return parsed.fault ? UNREAD : runFirstPass(shared, parsed.node, parsed.template);
 }
 
 /**

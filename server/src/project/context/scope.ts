@@ -1,7 +1,9 @@
+import type { Template } from '../../jinja/syntax';
 import type { Host } from '../host';
 import type { Data, DataMap, Fault, Node, NodeId, Properties } from '../node';
 import type { Engine } from '../project';
-import type { FirstPass, KnownColumns, Reference, Rendering } from '../rendering';
+import type { Call, FirstPass, KnownColumns, Reference, Rendering } from '../rendering';
+import type { Path } from './relation';
 
 /** What rendering needs to know of a project. Each method may be a memoised step. */
 export interface RenderScope {
@@ -42,9 +44,20 @@ export interface MacroPackage {
 
 export interface Renderer {
   firstPass(id: NodeId): FirstPass;
+  /** The first pass of any template, such as a hook or a test, in a node's context. Not memoised. */
+  trace(node: Node, template: Template, given?: DataMap): Trace;
+  /** The calls that the first pass of a node's own template makes. Not memoised. */
+  firstCalls(id: NodeId): readonly Call[];
+  /** Where a node is built. */
+  pathOf(id: NodeId): Path;
   render(id: NodeId): Rendering;
   /** Macro blocks that could not be parsed. */
   faults(): readonly Fault[];
+}
+
+export interface Trace {
+  readonly pass: FirstPass;
+  readonly calls: readonly Call[];
 }
 
 /** What Jinja in a YAML value can see. */

@@ -69,7 +69,12 @@ interface Described extends Named {
   readonly doubts: Readonly<Partial<Record<Doubt, string>>>;
 }
 
-export type Doubt = 'nodes' | 'macros' | 'config' | 'properties' | 'description' | 'relation';
+/**
+ * `config` is in doubt only for the keys that conventions are about. `schema` alone is in doubt when
+ * the name is built on the target's schema, which is in the profile and is not read.
+ */
+export type Doubt =
+  'nodes' | 'macros' | 'config' | 'properties' | 'description' | 'relation' | 'schema';
 
 interface Relational extends Described {
   readonly columns: readonly ResourceColumn[];
