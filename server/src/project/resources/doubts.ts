@@ -34,14 +34,20 @@ export function configDoubts(unknownKeys: readonly string[]): Doubts {
   );
 }
 
+const REFS: readonly Doubt[] = ['refs', 'nodes'];
+
 /** What a first pass leaves open. `what` names the template: "its SQL", "a hook". */
 export function passDoubts({ gaps }: FirstPass, what: string): Doubts {
   if (!gaps) return {};
   const [missing] = gaps.missing;
   return allDoubts(
-    gaps.stopped ? doubting(`${what} cannot be rendered`, 'nodes', 'macros') : undefined,
-    gaps.references ? { nodes: `a ref or source in ${what} cannot be worked out` } : undefined,
-    missing ? { nodes: `${what} calls ${missing}, which is not defined or installed` } : undefined,
+    gaps.stopped ? doubting(`${what} cannot be rendered`, ...REFS, 'macros') : undefined,
+    gaps.references
+      ? doubting(`a ref or source in ${what} cannot be worked out`, ...REFS)
+      : undefined,
+    missing
+      ? doubting(`${what} calls ${missing}, which is not defined or installed`, ...REFS)
+      : undefined,
     configDoubts(gaps.config),
   );
 }

@@ -74,7 +74,15 @@ interface Described extends Named {
  * the name is built on the target's schema, which is in the profile and is not read.
  */
 export type Doubt =
-  'nodes' | 'macros' | 'config' | 'properties' | 'description' | 'relation' | 'schema';
+  | 'nodes'
+  /** It may have refs that were not seen. With `nodes` alone, all were seen but some lead nowhere. */
+  | 'refs'
+  | 'macros'
+  | 'config'
+  | 'properties'
+  | 'description'
+  | 'relation'
+  | 'schema';
 
 interface Relational extends Described {
   readonly columns: readonly ResourceColumn[];
