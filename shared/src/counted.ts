@@ -1,6 +1,6 @@
 /** "1 model", "1,400 models". */
-export function counted(count: number, noun: string): string {
-  return `${withThousands(count)} ${noun}${count === 1 ? '' : 's'}`;
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${withThousands(count)} ${count === 1 ? noun : plural}`;
 }
 
 /** `toLocaleString` would load the locale's data, which a short run notices. */

@@ -38,7 +38,6 @@ export const CLIENT_COMMANDS = {
 } as const;
 
 const documentParamsSchema = z.object({ uri: z.string() });
-export type DocumentParams = z.infer<typeof documentParamsSchema>;
 
 // Status
 

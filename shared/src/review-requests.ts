@@ -10,7 +10,6 @@ export const reviewQueueSchema = z.object({
 export type ReviewQueue = z.infer<typeof reviewQueueSchema>;
 
 export const cardsParamsSchema = z.object({ project: z.string(), ids: z.array(z.string()) });
-export type CardsParams = z.infer<typeof cardsParamsSchema>;
 
 export const rulingParamsSchema = z.object({
   project: z.string(),

@@ -1,6 +1,7 @@
 // The review queue, as the panel and `grainline review` show it. Paths are relative to the
 // project's folder, with `/`. Every string may be a user's text.
 import * as z from 'zod';
+import { counted } from './counted';
 import { count, rangeSchema } from './places';
 
 const share = z.number().min(0).max(1);
@@ -68,7 +69,7 @@ export function isDismissed({ ruling, rule }: QueueItem): boolean {
 }
 
 /** The lines around a place. */
-export const excerptSchema = z.object({
+const excerptSchema = z.object({
   /** Absolute, for opening it. */
   file: z.string(),
   path: z.string(),
@@ -154,7 +155,7 @@ export type Card = z.infer<typeof cardSchema>;
 
 /** "One of 12 rows that `not_null_orders_id` stored, read on 2027-01-14." */
 export function rowOrigin({ test, total, copies, readAt }: NonNullable<Card['row']>): string {
-  const rows = `${copies > 1 ? copies : 'One'} of ${total.toLocaleString('en-US')} rows`;
+  const rows = `${copies > 1 ? copies : 'One'} of ${counted(total, 'row')}`;
   const alike = copies > 1 ? ', all alike' : '';
   return `${total === 1 ? 'The only row' : rows} that \`${test}\` stored${alike}, read on ${readAt.slice(0, 10)}.`;
 }
@@ -164,7 +165,7 @@ export function cellText(value: string): string {
   return /^$|^\s|\s$|[\r\n]|^null$/i.test(value) ? JSON.stringify(value) : value;
 }
 
-export const agreementSchema = z.object({
+const agreementSchema = z.object({
   agree: count,
   disagree: count,
   unclear: count,
@@ -175,7 +176,7 @@ export type Agreement = z.infer<typeof agreementSchema>;
 
 const agreements = { human: agreementSchema, label: agreementSchema, agent: agreementSchema };
 
-export const familyProgressSchema = z.object({
+const familyProgressSchema = z.object({
   family: z.string(),
   summary: z.string(),
   /** The rules that rest on it. With none, it has no gate to earn. */
@@ -202,14 +203,13 @@ export function purposeOf({ rules, leadsTo = [], triage }: FamilyProgress) {
   return rules.length > 0 || leadsTo.length > 0 ? 'findings' : 'agreement';
 }
 
-export const ruleProgressSchema = z.object({
+const ruleProgressSchema = z.object({
   rule: z.string(),
   items: count,
   open: count,
   human: agreementSchema,
   agent: agreementSchema,
 });
-export type RuleProgress = z.infer<typeof ruleProgressSchema>;
 
 export const reviewProgressSchema = z.object({
   items: count,

@@ -1,4 +1,5 @@
 // How every front end lays a witness out.
+import { counted } from './counted';
 import type { Cell, Witness, WitnessTable } from './witness';
 
 /** The part of a table that there is room for. */
@@ -53,7 +54,7 @@ function viewOf(
   const rest = Object.entries({
     row: rows.length - listed.length,
     column: columns.length - kept.length,
-  }).flatMap(([noun, count]) => (count > 0 ? `${count} more ${noun}${count > 1 ? 's' : ''}` : []));
+  }).flatMap(([noun, count]) => (count > 0 ? counted(count, `more ${noun}`) : []));
   return {
     title,
     columns: kept.map((index) => columns[index] ?? ''),
@@ -69,7 +70,7 @@ function viewOf(
 export function placeholderOf({ columns, rows }: TableView): string | undefined {
   if (rows.length === 0) return 'no rows';
   if (columns.length > 0) return undefined;
-  return `${rows.length} ${rows.length === 1 ? 'row' : 'rows'} of any values`;
+  return `${counted(rows.length, 'row')} of any values`;
 }
 
 /** Says why there is nothing to show. */

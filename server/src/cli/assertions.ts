@@ -14,7 +14,6 @@ import { refuseWhereDbtReads } from './generated';
 import { registerHistory } from './history';
 import { faultText, warnOfBrokenFiles, type ProjectFlags } from './open';
 import { print, printable, printJson, warn } from './terminal';
-import { refusingFaults } from './warehouse';
 
 interface AssertionFlags extends ProjectFlags {
   readonly out: string;
@@ -34,12 +33,7 @@ export function registerAssertions(program: Command): void {
       "also write a script that records this run_results.json's loads",
     )
     .option('--separate-setup', 'create the schema and its tables in a script of their own')
-    .action((dir: string | undefined, flags: AssertionFlags) =>
-      refusingFaults(() => {
-        runAssertions(dir, flags);
-        return Promise.resolve();
-      }),
-    );
+    .action(runAssertions);
   registerHistory(program);
 }
 

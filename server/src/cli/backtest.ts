@@ -3,7 +3,7 @@ import { backtest } from '../workspace/history/backtest';
 import { backtestReport, backtestText } from './backtest-report';
 import { reading } from './command';
 import { openFromFlags, type ProjectFlags } from './open';
-import { print, printJson, warn } from './terminal';
+import { CLEAR_LINE, print, printJson, warn } from './terminal';
 
 interface BacktestFlags extends ProjectFlags {
   readonly range: string;
@@ -33,7 +33,7 @@ function progress(): (done: number, total: number) => void {
   const { stderr } = process;
   let shown = Date.now();
   return (done, total) => {
-    if (stderr.isTTY && done === total) stderr.write('\r\x1B[K');
+    if (stderr.isTTY && done === total) stderr.write(CLEAR_LINE);
     if (done === total || Date.now() - shown < PROGRESS_MS[stderr.isTTY ? 'terminal' : 'log'])
       return;
     shown = Date.now();

@@ -12,7 +12,7 @@ import {
   warnOfBrokenFiles,
   type ProjectFlags,
 } from './open';
-import { jsonReport } from './report';
+import { reportedCoverage } from './report';
 import { table } from './table';
 import { colour, highlighted, print, printable, printJson, warn } from './terminal';
 
@@ -27,10 +27,9 @@ export function registerConcepts(program: Command): void {
 function runConcepts(dir: string | undefined, flags: ProjectFlags): void {
   const opened = openFromFlags(dir, flags);
   const { analysis, nodes } = opened;
-  const checked = { analysis, coverage: requireCoverage(opened), findings: [], suppressed: [] };
+  const coverage = reportedCoverage(analysis, requireCoverage(opened));
   warnOfBrokenFiles(analysis);
   for (const fault of judgedIn(analysis).faults()) warn(faultText(analysis, fault));
-  const { coverage } = jsonReport(checked);
   const concepts = conceptsOf(analysis, nodes);
   if (flags.format === 'json') printJson({ schemaVersion: SCHEMA_VERSION, coverage, ...concepts });
   else print(conceptsText(concepts, coverage.unread));

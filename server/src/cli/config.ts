@@ -7,7 +7,6 @@ import { RULE_TEXTS } from '../rules/catalogue';
 import type { Analysis } from '../workspace/analysis';
 import { relativePath } from '../workspace/inventory';
 import { hasExpired, settingsFileOf } from '../workspace/waivers';
-import { refusing } from './judge';
 import { gateRows, judgeConfigOf, judgeRows, trialText } from './judge-config';
 import { openFromFlags, type ProjectFlags } from './open';
 import { table } from './table';
@@ -19,18 +18,16 @@ interface ConfigFlags extends ProjectFlags {
   readonly check?: boolean;
 }
 
-export function runConfig(dir: string | undefined, flags: ConfigFlags): Promise<void> {
-  return refusing(async () => {
-    const { analysis } = openFromFlags(dir, flags);
-    const setup = setupOf({ analysis });
-    const config = configOf(analysis, setup);
-    const isText = flags.format !== 'json';
-    // The settings come first, since they may explain a call that fails.
-    if (isText) print(configText(config));
-    const check = flags.check ? await trialCall(setup) : undefined;
-    if (!isText) printJson({ schemaVersion: SCHEMA_VERSION, ...config, check });
-    else if (check) print(['', printable(trialText(check))]);
-  });
+export async function runConfig(dir: string | undefined, flags: ConfigFlags): Promise<void> {
+  const { analysis } = openFromFlags(dir, flags);
+  const setup = setupOf({ analysis });
+  const config = configOf(analysis, setup);
+  const isText = flags.format !== 'json';
+  // The settings come first, since they may explain a call that fails.
+  if (isText) print(configText(config));
+  const check = flags.check ? await trialCall(setup) : undefined;
+  if (!isText) printJson({ schemaVersion: SCHEMA_VERSION, ...config, check });
+  else if (check) print(['', printable(trialText(check))]);
 }
 
 /** The settings in force. Each `from` is a flag, a file with its line where known, or "default". */

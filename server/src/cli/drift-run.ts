@@ -9,14 +9,13 @@ import type { ReadOptions } from '../warehouse/drift/reading';
 import { driftReport } from '../warehouse/drift/report';
 import { readSnapshot } from '../warehouse/drift/snapshot';
 import { likelySubjects, namedSubject } from '../warehouse/drift/subject';
-import { WarehouseError } from '../warehouse/error';
 import { canonicalPath, disk } from '../workspace/disk';
 import { createDiskHost } from '../workspace/disk-host';
 import { driftText } from './drift-text';
 import { EXIT, Refusal } from './exit';
 import { writeGenerated } from './generated';
 import { openFromFlags, warnOfBrokenFiles, type Opened, type ProjectFlags } from './open';
-import type { SeverityGate } from './report';
+import { isGated, type SeverityGate } from './report';
 import { print, printJson, warn } from './terminal';
 
 interface DriftFlags extends ProjectFlags, ReadOptions {
@@ -38,36 +37,18 @@ export async function runDrift(
 ): Promise<void> {
   const opened = projectFor(later, dir, flags);
   const analysis = opened?.analysis;
-  const report = await refusing(async (): Promise<DriftReport> => {
-    const named =
-      analysis && flags.model !== undefined ? namedSubject(analysis, flags.model) : undefined;
-    const before = await readSnapshot(earlier, flags);
-    const after = await readSnapshot(later, flags);
-    if (!opened || !analysis) return driftReport(before, after);
-    warnOfBrokenFiles(analysis);
-    const likely = named ? [named] : likelySubjects(analysis, [before, after]);
-    const [node, rival] = likely;
-    const readers = new Set(opened.nodes.map(({ id }) => id));
-    if (node && !rival) return driftReport(before, after, { analysis, node, readers });
-    const alone = driftReport(before, after);
-    const doubt = rival
-      ? `The snapshots may be of ${listed(likely.map(({ label }) => label))}`
-      : "The snapshots' names match no source, seed or model";
-    const message = `${doubt}, so no CASE was searched. Give --model.`;
-    return { ...alone, notes: [...alone.notes, { column: null, message }] };
-  });
+  const report = await reportOn(earlier, later, opened, flags);
   if (flags.format === 'json') printJson(report);
   else print(driftText(report, analysis));
   const gate = flags.failOn ?? analysis?.project.settings().fail_on ?? 'error';
-  const least = GRAVITY.indexOf(gate === 'warn' ? 'warning' : gate);
-  if (flags.fail && report.findings.some(({ severity }) => GRAVITY.indexOf(severity) >= least))
+  if (flags.fail && report.findings.some(({ severity }) => isGated(severity, gate)))
     process.exitCode = EXIT.gated;
 }
 
 export async function runProfile(file: string, flags: ProfileFlags): Promise<void> {
   const { out } = flags;
   if (out !== undefined) refuseOtherFile(out);
-  const { profile, warnings } = await refusing(() => readSnapshot(file, flags));
+  const { profile, warnings } = await readSnapshot(file, flags);
   for (const warning of warnings) warn(warning);
   const columns = profile.columns.map((column) =>
     flags.members ? column : { ...column, members: undefined },
@@ -81,7 +62,30 @@ export async function runProfile(file: string, flags: ProfileFlags): Promise<voi
   warn(`wrote the profile of ${counted(profile.rows, 'row')} to ${out}.`);
 }
 
-const GRAVITY = ['info', 'warning', 'error', 'never'];
+async function reportOn(
+  earlier: string,
+  later: string,
+  opened: Opened | undefined,
+  flags: DriftFlags,
+): Promise<DriftReport> {
+  const analysis = opened?.analysis;
+  const named =
+    analysis && flags.model !== undefined ? namedSubject(analysis, flags.model) : undefined;
+  const before = await readSnapshot(earlier, flags);
+  const after = await readSnapshot(later, flags);
+  if (!opened || !analysis) return driftReport(before, after);
+  warnOfBrokenFiles(analysis);
+  const likely = named ? [named] : likelySubjects(analysis, [before, after]);
+  const [node, rival] = likely;
+  const readers = new Set(opened.nodes.map(({ id }) => id));
+  if (node && !rival) return driftReport(before, after, { analysis, node, readers });
+  const alone = driftReport(before, after);
+  const doubt = rival
+    ? `The snapshots may be of ${listed(likely.map(({ label }) => label))}`
+    : "The snapshots' names match no source, seed or model";
+  const message = `${doubt}, so no CASE was searched. Give --model.`;
+  return { ...alone, notes: [...alone.notes, { column: null, message }] };
+}
 
 /** A project is needed only where a flag speaks of one. */
 function projectFor(file: string, dir: string | undefined, flags: DriftFlags): Opened | undefined {
@@ -99,12 +103,4 @@ function refuseOtherFile(file: string): void {
   if (!stats || (stats.isFile() && stats.size === 0)) return;
   if (!stats.isFile() || !isProfile(disk.readStart(canonicalPath(file))?.text ?? ''))
     throw new Refusal(`--out will not overwrite ${file}, which is not a profile.`);
-}
-
-async function refusing<Result>(work: () => Promise<Result>): Promise<Result> {
-  try {
-    return await work();
-  } catch (error) {
-    throw error instanceof WarehouseError ? new Refusal(error.message) : error;
-  }
 }

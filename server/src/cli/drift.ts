@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { reading } from './command';
+import { failOnOption, reading } from './command';
+import { repeatable } from './flag-values';
 
 export function registerDrift(program: Command): void {
   const drift = reading(
@@ -8,12 +9,7 @@ export function registerDrift(program: Command): void {
     'compare two snapshots of a table (CSV, Parquet or profiles) for changes of meaning',
   )
     .option('--model <name>', 'the source, seed or model that they are of (default: guessed)')
-    .addOption(
-      new Option(
-        '--fail-on <severity>',
-        'exit 1 on a finding this severe (default: error)',
-      ).choices(['error', 'warning', 'warn', 'info', 'never']),
-    )
+    .addOption(failOnOption())
     .option('--no-fail', 'the same as --fail-on never');
   withCsvFlags(drift).action(async (...args: Parameters<Runs['runDrift']>) => {
     await (await import('./drift-run')).runDrift(...args);
@@ -46,11 +42,7 @@ function withCsvFlags(command: Command): Command {
         'points',
       ]),
     )
-    .option(
-      '--null <text>',
-      'one more spelling of NULL; may be repeated',
-      (text: string, earlier: string[] | undefined) => [...(earlier ?? []), text],
-    );
+    .option('--null <text>', 'one more spelling of NULL; may be repeated', repeatable);
 }
 
 function delimiter(text: string): string {

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { Node } from '../project/node';
 import { StoreError } from '../store/appender';
@@ -15,9 +15,10 @@ import { latestResultsOf } from '../workspace/latest-results';
 import { openSubjects, schemaOption } from './assertion-subjects';
 import { reading } from './command';
 import { EXIT, Refusal } from './exit';
+import { wholeNumber } from './flag-values';
 import { historyLines } from './history-text';
 import { print, printable, printJson, warn } from './terminal';
-import { ask, exitOfResults, querying, refusingFaults, type WarehouseFlags } from './warehouse';
+import { ask, exitOfResults, querying, type WarehouseFlags } from './warehouse';
 
 interface HistoryFlags extends WarehouseFlags {
   readonly schema: string;
@@ -32,15 +33,18 @@ const MAX_RUNS = 100;
 export function registerHistory(program: Command): void {
   querying(reading(program, 'history', 'show the results that the assertion scripts recorded'))
     .addOption(schemaOption())
-    .option('--last <runs>', 'how many runs of each model to read', parseRuns, DEFAULT_RUNS)
+    .option(
+      '--last <runs>',
+      'how many runs of each model to read',
+      wholeNumber(MAX_RUNS),
+      DEFAULT_RUNS,
+    )
     .addOption(
       new Option('--fail-on <severity>', 'exit with 1 if such a check failed in its latest run')
         .choices(['error', 'warning', 'never'])
         .default('never'),
     )
-    .action((dir: string | undefined, flags: HistoryFlags) =>
-      refusingFaults(() => runHistory(dir, flags)),
-    );
+    .action(runHistory);
 }
 
 async function runHistory(dir: string | undefined, flags: HistoryFlags): Promise<void> {
@@ -97,10 +101,4 @@ function failureText({ message }: Failure, schema: string): string {
     ? '\nIts tables are made by the first run of a script from: grainline assertions --out DIR'
     : '';
   return `${schema} could not be read: ${printable(message)}${hint}`;
-}
-
-function parseRuns(text: string): number {
-  const runs = Number(text);
-  if (Number.isInteger(runs) && runs >= 1 && runs <= MAX_RUNS) return runs;
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_RUNS}.`);
 }

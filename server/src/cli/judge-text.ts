@@ -1,4 +1,4 @@
-import { counted } from '../../../shared/src/counted';
+import { counted, withThousands } from '../../../shared/src/counted';
 import { isRestedOn } from '../judge/batches';
 import type { Preview } from '../judge/preview';
 import type { JudgeOutcome } from '../judge/run';
@@ -32,7 +32,7 @@ export function outcomeText({ families, summary, answered }: JudgeOutcome): stri
       all: [answered, cached, unanswered],
     }))
     .filter(({ all }) => all.some((count) => count > 0))
-    .map(({ name, all }) => [name, ...all.map((count) => count.toLocaleString('en-US'))]);
+    .map(({ name, all }) => [name, ...all.map(withThousands)]);
   const heading = ['family', 'answered', 'in store', 'left'].map((text) => colour.bold(text));
   return [
     ...(rows.length > 0 ? [...table([heading, ...rows], ''), ''] : []),

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { counted, withThousands } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { familiesNamed } from '../judge/batches';
-import { JudgeError } from '../judge/error';
 import { preview } from '../judge/preview';
+import { endpointOf } from '../judge/provider';
 import { judge, type JudgeOutcome, type JudgeRequest } from '../judge/run';
 import { setupOf, type Setup } from '../judge/setup';
 import { dollars } from '../judge/tally';
@@ -13,6 +13,7 @@ import { FAMILIES } from '../workspace/judged/families';
 import { judgedIn } from '../workspace/judged/judged';
 import { reading } from './command';
 import { EXIT, Refusal } from './exit';
+import { parseDollars } from './flag-values';
 import { familyHelp, familyNotes, outcomeText, previewText } from './judge-text';
 import {
   faultText,
@@ -21,18 +22,15 @@ import {
   warnOfBrokenFiles,
   type ProjectFlags,
 } from './open';
-import { print, printJson, warn } from './terminal';
+import { CLEAR_LINE, print, printJson, warn } from './terminal';
 
 interface JudgeFlags extends ProjectFlags {
   readonly printState?: boolean;
   readonly maxSpend?: number;
 }
 
-/** What a shell reports for a command that Ctrl-C ended. */
-const INTERRUPTED = 130;
 /** A terminal's line overwrites itself. A log keeps every one. */
 const PROGRESS_MS = process.stderr.isTTY ? 100 : 10_000;
-const CLEAR_LINE = '\r\x1B[K';
 
 export function registerJudge(program: Command): void {
   reading(program, 'judge', 'ask a judging model what no parser can tell (this sends text out)')
@@ -41,18 +39,7 @@ export function registerJudge(program: Command): void {
     .option('--print-state', 'print what would be sent and its cost, and send nothing')
     .option('--max-spend <usd>', 'the most to spend (default: judge.max_spend_usd)', parseDollars)
     .addHelpText('after', familyHelp)
-    .action((_: unknown, flags: JudgeFlags, { args }: Command) =>
-      refusing(() => runJudge(args, flags)),
-    );
-}
-
-/** Gives a fault in the set-up of judging the exit of any other in the configuration. */
-export async function refusing(command: () => Promise<void>): Promise<void> {
-  try {
-    await command();
-  } catch (error) {
-    throw error instanceof JudgeError ? new Refusal(error.message) : error;
-  }
+    .action((_: unknown, flags: JudgeFlags, { args }: Command) => runJudge(args, flags));
 }
 
 async function runJudge(words: readonly string[], flags: JudgeFlags): Promise<void> {
@@ -75,7 +62,7 @@ async function runJudge(words: readonly string[], flags: JudgeFlags): Promise<vo
 
 async function printState(request: JudgeRequest, setup: Setup, flags: JudgeFlags): Promise<void> {
   const result = await preview(request);
-  const url = `${setup.provider.baseUrl}/v1/systemone`;
+  const url = endpointOf(setup.provider);
   for (const fault of result.faults) warn(fault);
   if (flags.format === 'json') printJson({ schemaVersion: SCHEMA_VERSION, url, ...result });
   else print(previewText(result, url, setup.capUsd));
@@ -102,7 +89,7 @@ async function send(request: JudgeRequest, setup: Setup, flags: JudgeFlags): Pro
 
 /** A few bad answers are left for the next run. A run that got none has failed. */
 function exitOf({ stoppedBy, answered, cached, faults }: JudgeOutcome): number {
-  if (stoppedBy === 'cancel') return INTERRUPTED;
+  if (stoppedBy === 'cancel') return EXIT.interrupted;
   const hasFailed = stoppedBy === 'refusal' || (faults.length > 0 && answered + cached === 0);
   return hasFailed ? EXIT.refused : EXIT.done;
 }
@@ -131,11 +118,4 @@ function parseWords(words: readonly string[]): { dir: string | undefined; famili
   }
   if (others.length > 1) throw new Refusal(`name one folder, not ${others.join(' and ')}.`);
   return { dir: others[0], families: words.filter((word) => known.includes(word)) };
-}
-
-function parseDollars(text: string): number {
-  if (!/^(\d+\.?\d*|\.\d+)$/.test(text)) {
-    throw new InvalidArgumentError('Give an amount in dollars, such as 0.25.');
-  }
-  return Number(text);
 }

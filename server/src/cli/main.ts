@@ -1,4 +1,7 @@
 import { CommanderError } from 'commander';
+import { JudgeError } from '../judge/error';
+import { StoreError } from '../store/appender';
+import { WarehouseError } from '../warehouse/error';
 import { BaselineError } from '../workspace/baseline';
 import { GitError } from '../workspace/history/repository';
 import { messageOf } from '../workspace/raised';
@@ -6,6 +9,9 @@ import { createProgram } from './program';
 import { EXIT, Refusal } from './exit';
 import { printable } from './terminal';
 import { tuneEngine } from './tuning';
+
+/** Their messages are written for the user. Any other error is a bug of ours. */
+const EXPECTED = [Refusal, BaselineError, GitError, JudgeError, StoreError, WarehouseError];
 
 tuneEngine();
 
@@ -21,7 +27,7 @@ createProgram(process.argv[2])
       process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.refused;
       return;
     }
-    const isExpected = [Refusal, BaselineError, GitError].some((kind) => error instanceof kind);
+    const isExpected = EXPECTED.some((kind) => error instanceof kind);
     const message = `${isExpected ? '' : 'internal error: '}${messageOf(error)}`;
     process.stderr.write(`grainline: ${message.split('\n').map(printable).join('\n')}\n`);
     process.exitCode = EXIT.refused;

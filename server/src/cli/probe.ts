@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { keyStoppedHolding } from '../rules/grain/key-stopped-holding';
@@ -7,6 +7,7 @@ import { countKeys, loadCounts, queriesOf, type Probed } from '../warehouse/prob
 import { namesOf, parseKey } from '../warehouse/probe/key';
 import { Findings, type Finding } from '../workspace/findings';
 import { reading } from './command';
+import { repeatable, wholeNumber } from './flag-values';
 import { faultText, openFromFlags, warnOfBrokenFiles, type Opened } from './open';
 import { planText, probeText, type Consequences } from './probe-text';
 import { print, printJson, warn } from './terminal';
@@ -15,7 +16,6 @@ import {
   dryRunNote,
   exitOfResults,
   querying,
-  refusingFaults,
   withProgress,
   type WarehouseFlags,
 } from './warehouse';
@@ -34,7 +34,7 @@ export function registerProbe(program: Command): void {
     '--key <model:columns>',
     'count this key, such as items:order_id,line_no (repeatable)',
   )
-    .argParser((text: string, earlier: readonly string[] | undefined) => [...(earlier ?? []), text])
+    .argParser(repeatable)
     .conflicts(['select', 'declared', 'limit']);
   const command = reading(
     program,
@@ -42,11 +42,9 @@ export function registerProbe(program: Command): void {
     'count, in your warehouse, the keys that SQL cannot settle',
   )
     .addOption(key)
-    .option('--limit <relations>', 'the most relations to scan', parseLimit, DEFAULT_LIMIT)
+    .option('--limit <relations>', 'the most relations to scan', wholeNumber(), DEFAULT_LIMIT)
     .option('--declared', 'also scan the relations whose keys are all declared');
-  querying(command).action((dir: string | undefined, flags: ProbeFlags) =>
-    refusingFaults(() => runProbe(dir, flags)),
-  );
+  querying(command).action(runProbe);
 }
 
 async function runProbe(dir: string | undefined, flags: ProbeFlags): Promise<void> {
@@ -149,9 +147,4 @@ function reportOf(probed: readonly Probed[], { broken, raised, cleared }: Conseq
     raised: raised.map(brief),
     cleared: cleared.map(brief),
   };
-}
-
-function parseLimit(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number above 0.');
 }

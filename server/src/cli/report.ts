@@ -2,6 +2,7 @@ import {
   SCHEMA_VERSION,
   type CheckReport,
   type ReportBaseline,
+  type ReportCoverage,
   type ReportFinding,
 } from '../../../shared/src/report';
 import { witnessed } from '../../../shared/src/witness-report';
@@ -10,7 +11,6 @@ import type { Conventions } from '../conventions/conventions';
 import { classOf, survey } from '../conventions/survey';
 import type { NodeId } from '../project/node';
 import type { Severity } from '../rules/rule';
-import type { Place } from '../text/span';
 import type { Analysis } from '../workspace/analysis';
 import type { Baseline } from '../workspace/baseline';
 import type { CheckClass } from '../workspace/check-class';
@@ -96,8 +96,12 @@ export function reachesSeverity(
   { findings }: Pick<Checked, 'findings'>,
   gate: SeverityGate,
 ): boolean {
+  return findings.some((finding) => canFail(finding) && isGated(finding.severity, gate));
+}
+
+export function isGated(severity: Severity, gate: SeverityGate): boolean {
   const severities: readonly Severity[] = GATES[gate];
-  return findings.some((finding) => canFail(finding) && severities.includes(finding.severity));
+  return severities.includes(severity);
 }
 
 export function inFileOrder({ place: a }: Finding, { place: b }: Finding): number {
@@ -118,21 +122,10 @@ export function scopeOf({ analysis, nodes }: Opened): ReadonlySet<NodeId> | unde
 
 export function jsonReport(checked: Checked): CheckReport {
   const { analysis, coverage, findings, suppressed, checks = [], baseline } = checked;
-  const located = (place: Place) => reportPlace(analysis, place);
   const reported = (finding: Finding) => reportedFinding(analysis, finding);
-  const { gaps, ...counts } = coverage;
   return {
     schemaVersion: SCHEMA_VERSION,
-    coverage: {
-      ...counts,
-      dialect: analysis.project.engine().dialect.name,
-      gaps: gaps.map(({ file, status, reason, span }) => ({
-        path: relativePath(analysis, file),
-        status,
-        reason,
-        ...(span && { range: located({ ...span, file }).range }),
-      })),
-    },
+    coverage: reportedCoverage(analysis, coverage),
     findings: findings.map((finding) => ({
       ...reported(finding),
       ...witnessed(checked.witnesses?.get(finding)),
@@ -140,6 +133,22 @@ export function jsonReport(checked: Checked): CheckReport {
     suppressed: suppressed.map(reported),
     checks,
     ...(baseline && { baseline }),
+  };
+}
+
+export function reportedCoverage(
+  analysis: Analysis,
+  { gaps, ...counts }: Coverage,
+): ReportCoverage {
+  return {
+    ...counts,
+    dialect: analysis.project.engine().dialect.name,
+    gaps: gaps.map(({ file, status, reason, span }) => ({
+      path: relativePath(analysis, file),
+      status,
+      reason,
+      ...(span && { range: reportPlace(analysis, { ...span, file }).range }),
+    })),
   };
 }
 

@@ -2,7 +2,6 @@ import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { passes, type Card, type QueueFilter, type Verdict } from '../../../shared/src/review';
 import { RULE_TEXTS } from '../rules/catalogue';
-import { StoreError } from '../store/appender';
 import { Findings } from '../workspace/findings';
 import { FAMILIES } from '../workspace/judged/families';
 import { ReviewQueue } from '../workspace/review/queue';
@@ -56,7 +55,7 @@ export async function runReview(dir: string | undefined, flags: ReviewFlags): Pr
     }
   } catch (error) {
     if (error instanceof UnfitRuling) throw new Refusal(`--explanation: ${error.message}`);
-    throw error instanceof StoreError ? new Refusal(error.message) : error;
+    throw error;
   }
 }
 

@@ -1,6 +1,7 @@
 // What `feeds` and `adjudicate` share: their choice of tables, and the judging of what they read.
 import { JudgeError } from '../judge/error';
 import { preview } from '../judge/preview';
+import { endpointOf } from '../judge/provider';
 import { judge } from '../judge/run';
 import { setupOf } from '../judge/setup';
 import { dollars } from '../judge/tally';
@@ -58,7 +59,7 @@ export async function judgeRows(
     const { provider, model, capUsd } = setupOf(request);
     for (const note of provider.notes) warn(note);
     if (flags.printState) {
-      const [shown, url] = [await preview(request), `${provider.baseUrl}/v1/systemone`];
+      const [shown, url] = [await preview(request), endpointOf(provider)];
       return { report: { url, ...shown }, lines: previewText(shown, url, capUsd) };
     }
     if (provider.obstacle !== undefined) {

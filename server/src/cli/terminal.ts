@@ -11,6 +11,9 @@ export const colour = picocolors.createColors(
   !NO_COLOR && (forced || (isatty(process.stdout.fd) && TERM !== 'dumb')),
 );
 
+/** Takes a terminal back to the start of its line, and empties that. */
+export const CLEAR_LINE = '\r\x1B[K';
+
 export function print(lines: readonly string[]): void {
   process.stdout.write(lines.map((line) => `${line}\n`).join(''));
 }

@@ -6,7 +6,7 @@ import { reportPlace } from '../workspace/inventory';
 import { missingTests } from '../workspace/test-gaps/ranking';
 import { combinationTestOf } from '../workspace/test-gaps/test-style';
 import { openFromFlags, requireCoverage, type Opened, type ProjectFlags } from './open';
-import { jsonReport } from './report';
+import { reportedCoverage } from './report';
 import { colour, highlighted, print, printable, printJson } from './terminal';
 
 /** The rest are in the JSON. */
@@ -20,12 +20,12 @@ export function runTests(dir: string | undefined, flags: ProjectFlags): void {
 
 export function testsReport(opened: Opened): TestsReport {
   const { analysis, nodes } = opened;
-  const checked = { analysis, coverage: requireCoverage(opened), findings: [], suppressed: [] };
+  const coverage = reportedCoverage(analysis, requireCoverage(opened));
   const missing = missingTests(nodes, analysis);
   const combination = combinationTestOf(analysis)?.name ?? null;
   return {
     schemaVersion: SCHEMA_VERSION,
-    coverage: jsonReport(checked).coverage,
+    coverage,
     tests: missing
       .filter(({ columns }) => columns.length > 0)
       .map(({ tested, columns, gaps, models, exposures }) => ({

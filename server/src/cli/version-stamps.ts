@@ -10,7 +10,7 @@ import {
   type Opened,
   type ProjectFlags,
 } from './open';
-import { jsonReport } from './report';
+import { reportedCoverage } from './report';
 import { table } from './table';
 import { colour, highlighted, print, printable, printJson } from './terminal';
 
@@ -27,16 +27,10 @@ export function runVersionStamps(
 
 export function stampsReport(opened: Opened, recommend: boolean): VersionStampsReport {
   const { analysis, nodes } = opened;
-  const checked = {
-    analysis,
-    coverage: requireCoverage(opened),
-    findings: [],
-    suppressed: [],
-    checks: [],
-  };
+  const coverage = reportedCoverage(analysis, requireCoverage(opened));
   return {
     schemaVersion: SCHEMA_VERSION,
-    coverage: jsonReport(checked).coverage,
+    coverage,
     models: stampsOf(analysis, nodes).map((stamp) => {
       const { node, materialized, status, version, column, literal, place } = stamp;
       const lacks = status === 'missing' || status === 'mismatch';

@@ -2,9 +2,7 @@ import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
-import { StoreError } from '../store/appender';
 import { emitQueries } from '../warehouse/emit';
-import { WarehouseError } from '../warehouse/error';
 import { loadResults } from '../warehouse/load';
 import type { Query, Results } from '../warehouse/query';
 import {
@@ -15,9 +13,10 @@ import {
   type RunOptions,
 } from '../warehouse/run';
 import type { Analysis } from '../workspace/analysis';
-import { EXIT, Refusal } from './exit';
+import { EXIT } from './exit';
+import { repeatable } from './flag-values';
 import type { ProjectFlags } from './open';
-import { print, printable, printJson, warn } from './terminal';
+import { CLEAR_LINE, print, printable, printJson, warn } from './terminal';
 
 /** The flags of every command that asks the warehouse. */
 export interface WarehouseFlags extends ProjectFlags {
@@ -50,7 +49,7 @@ export function querying(command: Command): Command {
     .option(
       '--load <file>',
       'read the results of that SQL, as CSV or JSON (repeatable)',
-      (file: string, earlier: readonly string[] | undefined) => [...(earlier ?? []), file],
+      repeatable,
     )
     .hook('preAction', (_, action) => {
       // Our own reading of the project must find the profile that dbt will use.
@@ -76,29 +75,15 @@ export async function ask(
   return undefined;
 }
 
-/** Gives a fault in the set-up or in a loaded file the exit of any other bad usage. */
-export async function refusingFaults(command: () => Promise<void>): Promise<void> {
-  try {
-    await command();
-  } catch (error) {
-    const isExpected = error instanceof WarehouseError || error instanceof StoreError;
-    throw isExpected ? new Refusal(error.message) : error;
-  }
-}
-
-/** What a shell reports for a command that Ctrl-C ended. */
-const INTERRUPTED = 130;
-
 /** Some failed queries are part of the result. A run in which every one failed has failed. */
 export function exitOfResults({ outcomes, cancelled }: Results): number {
-  if (cancelled) return INTERRUPTED;
+  if (cancelled) return EXIT.interrupted;
   const isAnswered =
     outcomes.size === 0 || [...outcomes.values()].some(({ kind }) => kind === 'rows');
   return isAnswered ? EXIT.done : EXIT.refused;
 }
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-const CLEAR_LINE = '\r\x1B[K';
 
 /** Does work that runs dbt, with progress on standard error. Ctrl-C cancels; a second ends it. */
 export async function withProgress<Result>(
@@ -107,7 +92,7 @@ export async function withProgress<Result>(
 ): Promise<Result> {
   const interrupt = new AbortController();
   const cancel = () => {
-    if (interrupt.signal.aborted) process.exit(INTERRUPTED);
+    if (interrupt.signal.aborted) process.exit(EXIT.interrupted);
     interrupt.abort();
     status('cancelling');
   };
@@ -162,7 +147,7 @@ function printDryRun(
 }
 
 export function dryRunNote(project: Analysis['project'], queries: readonly Query[]): string {
-  const count = `${queries.length} ${queries.length === 1 ? 'query' : 'queries'}`;
+  const count = counted(queries.length, 'query', 'queries');
   const calls = counted(startsFor(project, queries), 'call');
   return printable(
     `Nothing was run. This would take ${count} in ${calls} of dbt show, on target ${project.target().name}. --emit prints the SQL.`,

@@ -6,7 +6,7 @@ import type { Comparison, ModelChange } from '../workspace/comparison';
 import { Findings, type Finding } from '../workspace/findings';
 import { messageOf } from '../workspace/raised';
 import { Refusal } from './exit';
-import { colour, highlighted } from './terminal';
+import { CLEAR_LINE, colour, highlighted } from './terminal';
 
 /** What was found for each finding or change that rows were sought for. */
 export type Outcomes = ReadonlyMap<Finding | ModelChange, WitnessOutcome>;
@@ -55,6 +55,5 @@ export function witnessText(outcome: WitnessOutcome | undefined, indent = '  '):
 }
 
 function showProgress(text: string): void {
-  if (process.stderr.isTTY && process.env.TERM !== 'dumb')
-    process.stderr.write(`\r\u001B[K${text}`);
+  if (process.stderr.isTTY && process.env.TERM !== 'dumb') process.stderr.write(CLEAR_LINE + text);
 }

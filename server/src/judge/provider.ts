@@ -73,6 +73,11 @@ export function providerFor(root: string, env: Environment, editor: EditorSecret
   };
 }
 
+/** Where the SDK posts each question. */
+export function endpointOf({ baseUrl }: Provider): string {
+  return `${baseUrl}/v1/systemone`;
+}
+
 function serverAt(
   address: string,
   from: string,

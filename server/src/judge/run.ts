@@ -6,8 +6,6 @@ import { Sender } from './sender';
 import { setupOf, type SetupRequest } from './setup';
 import { summaryOf, Tally, type Counts } from './tally';
 
-export { JudgeError } from './error';
-
 export interface JudgeRequest extends Scope, SetupRequest {
   /** Default: all. */
   readonly families?: readonly string[] | undefined;

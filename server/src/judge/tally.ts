@@ -1,3 +1,4 @@
+import { counted, withThousands } from '../../../shared/src/counted';
 import { listed } from '../facts/evidence';
 import type { Family } from '../workspace/judged/family';
 import type { Batch, Pending } from './batches';
@@ -68,7 +69,7 @@ export class Tally implements Listener {
   faults(): string[] {
     const failures = [...this.failures].map(
       ([reason, { count, nodes }]) =>
-        `${reason} That left ${some(count, 'question')} on ${listed([...nodes])} unanswered.`,
+        `${reason} That left ${counted(count, 'question')} on ${listed([...nodes])} unanswered.`,
     );
     return [...failures, ...this.others];
   }
@@ -82,7 +83,7 @@ export function summaryOf(
   if (!stoppedBy && answered + unanswered === 0) {
     return cached === 0
       ? 'There is nothing to ask.'
-      : `Nothing was sent: the store already answers ${some(cached, 'question')}.`;
+      : `Nothing was sent: the store already answers ${counted(cached, 'question')}.`;
   }
   const stop = {
     cap: `Stopped before passing the cap of ${dollars(capUsd)}. `,
@@ -90,10 +91,10 @@ export function summaryOf(
     refusal: 'Stopped early. ',
   };
   // A run that stops has not met the questions that its missing answers would raise.
-  const left = `${stoppedBy ? 'at least ' : ''}${unanswered.toLocaleString('en-US')}`;
+  const left = `${stoppedBy ? 'at least ' : ''}${withThousands(unanswered)}`;
   const parts = [
-    `${some(answered, 'question')} answered in ${some(calls, 'call')}, for ${dollars(spentUsd)}`,
-    ...(cached > 0 ? [`${cached.toLocaleString('en-US')} already in the store`] : []),
+    `${counted(answered, 'question')} answered in ${counted(calls, 'call')}, for ${dollars(spentUsd)}`,
+    ...(cached > 0 ? [`${withThousands(cached)} already in the store`] : []),
     ...(unanswered > 0 ? [`${left} left for another run`] : []),
   ];
   return `${stoppedBy ? stop[stoppedBy] : ''}${parts.join('; ')}.`;
@@ -106,8 +107,4 @@ export function dollars(amount: number): string {
       ? { maximumSignificantDigits: 2 }
       : { minimumFractionDigits: 2, maximumFractionDigits: 2 };
   return `$${amount.toLocaleString('en-US', digits)}`;
-}
-
-function some(count: number, noun: 'question' | 'call'): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : `${noun}s`}`;
 }

@@ -12,6 +12,7 @@ import type { ParamsOf } from '../../../shared/src/protocol';
 import { USES_KEY } from '../../../shared/src/trust';
 import { familiesNamed, isRestedOn } from '../judge/batches';
 import { preview, type Preview } from '../judge/preview';
+import { endpointOf } from '../judge/provider';
 import { judge, type JudgeRequest } from '../judge/run';
 import { setupOf } from '../judge/setup';
 import { dollars } from '../judge/tally';
@@ -27,7 +28,7 @@ export function registerJudging(connection: Connection, session: () => Session):
   answer(connection, 'judgePlan', (scope, token) => planOf(requestOf(session(), scope, token)));
   answer(connection, 'judgeState', async (scope, token) => {
     const request = requestOf(session(), scope, token);
-    const url = `${setupOf(request).provider.baseUrl}/v1/systemone`;
+    const url = endpointOf(setupOf(request).provider);
     return `${JSON.stringify({ url, ...summaryFirst(await preview(request)) }, null, 2)}\n`;
   });
   answer(connection, 'judge', async (params, token) => {

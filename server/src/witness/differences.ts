@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/src/counted';
 import type { Cell } from '../../../shared/src/witness';
 import { quoted } from '../facts/evidence';
 import type { Damage } from './claim';
@@ -68,7 +69,7 @@ function effectOf({ extra, missing, cells }: Difference, result: Seen, expected:
 }
 
 export function rowsText(count: number): string {
-  return count === 1 ? '1 row' : `${count || 'no'} rows`;
+  return count === 0 ? 'no rows' : counted(count, 'row');
 }
 
 /** "the row with `order_id` 1 and `total` 30". */

@@ -1,3 +1,4 @@
+import { counted } from '../../../../shared/src/counted';
 import { isSpread } from './precision';
 import { HOURS, sum, type Times } from './profile';
 import { MIN_VALUES, type Signal } from './signal';
@@ -35,7 +36,7 @@ export function hourShift(before: Times, after: Times): Signal | undefined {
 
   const shift = misfits.indexOf(best);
   const hours = Math.min(shift, HOURS - shift);
-  const amount = hours === 1 ? '1 hour' : `${hours} hours`;
+  const amount = counted(hours, 'hour');
   const cause = hours === 1 ? 'Its time zone, or daylight saving time,' : 'Its time zone';
   return {
     kind: 'hour_shift',

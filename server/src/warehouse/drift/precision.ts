@@ -1,3 +1,4 @@
+import { counted, withThousands } from '../../../../shared/src/counted';
 import { COARSEST_PLACE, sum, TIME_UNITS, type Numbers, type Times } from './profile';
 import { MIN_VALUES, percentText, surelyRose, type Signal } from './signal';
 
@@ -25,8 +26,8 @@ export function numberPrecision(
   if (place > (isId ? MANGLED_ID_PLACE : MAX_DECIMALS)) return undefined;
   const now =
     place > 0
-      ? `now have at most ${place} decimal${place === 1 ? '' : 's'}`
-      : `are now ${place === 0 ? 'whole numbers' : `multiples of ${(10 ** -place).toLocaleString('en-US')}`}`;
+      ? `now have at most ${counted(place, 'decimal')}`
+      : `are now ${place === 0 ? 'whole numbers' : `multiples of ${withThousands(10 ** -place)}`}`;
   return { kind: 'precision', message: lostText(now, lost.share) };
 }
 

@@ -1,3 +1,4 @@
+import { counted } from '../../../../shared/src/counted';
 import type { DriftFinding, DriftReport } from '../../../../shared/src/drift-report';
 import { SCHEMA_VERSION } from '../../../../shared/src/report';
 import { listed, quoted } from '../../facts/evidence';
@@ -77,7 +78,7 @@ function unplaced(found: Break): DriftFinding {
 function gainText({ column, members }: Gain, shown: readonly string[]): string {
   const rows = sum(shown.map((member) => members.get(member) ?? 0));
   const noun = shown.length === 1 ? 'member' : 'members';
-  return `${quoted(column)} has the new ${noun} ${listed(shown)} (${rows.toLocaleString('en-US')} row${rows === 1 ? '' : 's'})`;
+  return `${quoted(column)} has the new ${noun} ${listed(shown)} (${counted(rows, 'row')})`;
 }
 
 /** Gives breaks their places in the project, under its severities, waivers and `noqa` comments. */

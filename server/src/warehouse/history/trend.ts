@@ -1,3 +1,4 @@
+import { counted } from '../../../../shared/src/counted';
 import type { LatestResults } from '../../store/latest-results';
 
 type Runs = Readonly<LatestResults['runs']>;
@@ -6,7 +7,7 @@ type Runs = Readonly<LatestResults['runs']>;
 export function rowsText(runs: Runs): string {
   const [latest, before] = [runs.at(-1), runs.at(-2)];
   if (!latest) return '';
-  const rows = `${latest.rows.toLocaleString('en-US')} ${latest.rows === 1 ? 'row' : 'rows'}`;
+  const rows = counted(latest.rows, 'row');
   if (!before) return rows;
   const change = (latest.rows - before.rows).toLocaleString('en-US', { signDisplay: 'always' });
   return `${rows} (${latest.rows === before.rows ? 'unchanged' : change})`;
