@@ -294,9 +294,8 @@ function aimedAtMended({ rule, files, aimedAt, adapter }: Case, wrong: string, m
   const model = analysis.model(node('example').id);
   const contexts: RuleContext[] = [];
   const listening: Rule = { ...RULES[0], check: (context) => (contexts.push(context), []) };
-  const { project, parent: parents, host } = analysis;
   if (!original || !model) throw new Error('the model cannot be read');
-  check(node('example'), model, { rules: [listening], project, parents, host });
+  check(node('example'), model, [listening], analysis);
   const [context] = contexts;
   const subject = subjectOf(model.branches[0], analysis);
   const parts = [

@@ -24,8 +24,7 @@ export function suspectOf(finding: Finding, analysis: Analysis): Suspect | undef
       return [];
     },
   };
-  const { project, parent: parents, host } = analysis;
-  check(node, model, { rules: [listening], project, parents, host });
+  check(node, model, [listening], analysis);
   for (const { report, context } of reports) {
     const branch = model.branches.find(({ plan }) => plan === context.plan);
     const span = 'span' in report.at ? branch?.rendered.map.toSource(report.at.span) : undefined;

@@ -13,9 +13,11 @@ import { RULES } from '../rules/catalogue';
 import type { Rule } from '../rules/rule';
 import { Lines } from '../text/lines';
 import type { Place } from '../text/span';
+import { derivedColumnsTest } from './derived-columns';
 import { digestOf, renderedSpan, unreadDigest, type Digest } from './digest';
 import type { FileHost } from './disk-host';
 import { Graph } from './graph';
+import { KeptPlans } from './kept-plans';
 import type { Step } from './memo';
 import { BLANK, declaredSummary, hasSql, readModel, type Gap, type ReadModel } from './model';
 import { Observations } from './observed';
@@ -31,26 +33,20 @@ export type AnalysisOptions = Omit<ProjectOptions, 'columnsOf'> & {
   readonly bouncerFile?: string | undefined;
 };
 
-/** Plans are kept for about as many models as someone moves between. */
-const KEPT_MODELS = 6;
-
 /** One project, and what is known of each of its nodes. Everything is worked out on demand. */
 export class Analysis {
   readonly project: Project;
   readonly graph: Graph;
   readonly observations: Observations;
   readonly lines: (file: string) => Lines;
+  readonly hasDerivedColumns: (id: NodeId) => boolean;
   private readonly digests: Step<NodeId, Digest>;
   private readonly summaries: Step<NodeId, Summary | undefined>;
   private readonly contracts: (id: NodeId) => Contract | undefined;
   private readonly rules: (key: undefined) => readonly Rule[];
   private readonly uncounted: Uncounted;
   private readonly lastGood = new Map<NodeId, Summary>();
-  private readonly recent = new Map<
-    NodeId,
-    { readonly digest: Digest; readonly model: ReadModel }
-  >();
-  private latest: { readonly digest: Digest; readonly model: ReadModel } | undefined;
+  private readonly plans = new KeptPlans();
 
   constructor(
     root: string,
@@ -65,6 +61,7 @@ export class Analysis {
     this.graph = new Graph(this.project, host);
     this.observations = new Observations(this.project, host);
     this.uncounted = new Uncounted(this.project, host, this.observations, this.parent);
+    this.hasDerivedColumns = derivedColumnsTest(this.project, this.parent, host);
     this.lines = host.memo(
       (file: string) => new Lines(host.read(file)?.text ?? this.textInManifest(file)),
     );
@@ -105,13 +102,12 @@ export class Analysis {
   /** A node's plan and the facts of each part of it. */
   model(id: NodeId): ReadModel | undefined {
     const digest = this.digest(id);
-    const kept = this.recent.get(id);
-    if (kept?.digest === digest) return kept.model;
-    if (this.latest?.digest === digest) return this.latest.model;
+    const kept = this.plans.find(id, digest);
+    if (kept) return kept;
     const node = digest.summary && this.project.node(id);
     const model = node && this.read(node);
     if (!model || 'reason' in model) return undefined;
-    this.keep(id, digest, model);
+    this.plans.keep({ id, digest, model }, this.isOpen(node));
     return model;
   }
 
@@ -121,10 +117,16 @@ export class Analysis {
     return this.contracts(id);
   }
 
-  /** Analyses what a node needs, one node a step, so that a caller can do other work between. */
-  *prepare(id: NodeId): Generator<void> {
+  /**
+   * Analyses what a node needs, one node a step, so that a caller can do other work between. The
+   * contract of a node that is to be `compared` is drawn up while its plan is at hand.
+   */
+  *prepare(id: NodeId, compared?: ReadonlySet<NodeId>): Generator<void> {
     for (const each of this.graph.parentsFirst(id, (node) => this.summaries.isCurrent(node))) {
       this.summaries(each);
+      yield;
+      if (!compared?.has(each) || this.plans.latest?.id !== each) continue;
+      this.contracts(each);
       yield;
     }
   }
@@ -170,20 +172,16 @@ export class Analysis {
       return { ...unreadDigest({ reason, span: call?.span }), cycle };
     }
     // Or else each collection on the way would copy the last plan too.
-    this.latest = undefined;
+    this.plans.latest = undefined;
     try {
       const model = this.read(node);
       if (model === BLANK) return { ...unreadDigest(undefined), status: 'read' };
       if ('reason' in model) return unreadDigest(model);
       const rules = node.own ? this.rules(undefined) : [];
-      const digest = digestOf(
-        node,
-        model,
-        check(node, model, { rules, project, parents: this.parent, host: this.host }),
-      );
+      const digest = digestOf(node, model, check(node, model, rules, this));
       // A comparison asks for the plan of what it has just analysed.
-      this.latest = { digest, model };
-      if (this.host.openFiles().includes(node.file)) this.keep(id, digest, model);
+      this.plans.latest = { id, digest, model };
+      if (this.isOpen(node)) this.plans.keep(this.plans.latest, true);
       return digest;
     } catch (error) {
       const overflow = error instanceof RangeError && error.message.includes('call stack');
@@ -219,11 +217,9 @@ export class Analysis {
     );
   }
 
-  private keep(id: NodeId, digest: Digest, model: ReadModel): void {
-    this.recent.delete(id);
-    this.recent.set(id, { digest, model });
-    const [oldest] = this.recent.keys();
-    if (this.recent.size > KEPT_MODELS && oldest !== undefined) this.recent.delete(oldest);
+  /** Unlike `host.isOpen`, this makes no step depend on the answer. */
+  private isOpen({ file }: Node): boolean {
+    return this.host.openFiles().includes(file);
   }
 
   private locateIn(node: Node, site: Exclude<Site, { kind: 'yaml' }>): Place | undefined {

@@ -33,12 +33,10 @@ export class ChangeTracker {
     const byNode = new Map<NodeId, readonly ModelChange[]>();
     const compared: NodeId[] = [];
     const [inDoubt, held] = [new Set<NodeId>(), new Set<NodeId>()];
-    const suspects = comparison.suspects();
-    // To say whom a change hits would otherwise analyse all its readers in one step.
-    for (const id of suspects) if (present.project.node(id)) yield* present.prepare(id);
-    for (const id of suspects) {
+    for (const id of yield* comparison.findSuspects()) {
       yield* comparison.prepare(id);
       const node = present.project.node(id);
+      if (node) yield* present.prepare(id);
       if (node && present.digest(id).status === 'unread') yield* baseline.prepare(id);
       const parents = node ? present.project.parents(id) : [];
       if (justBroke(id, comparison) || parents.some((parent) => inDoubt.has(parent)))

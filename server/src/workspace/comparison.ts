@@ -3,6 +3,7 @@ import { byLevel, changesBetween } from '../contracts/changes';
 import { listed } from '../facts/evidence';
 import type { Node, NodeId } from '../project/node';
 import type { Analysis } from './analysis';
+import { atOnce } from './at-once';
 import { Causes } from './comparison/causes';
 import { columnsRead, consumersOf, elseReaders } from './comparison/consumers';
 import { Edits, without } from './comparison/edits';
@@ -33,7 +34,6 @@ export class Comparison {
   private readonly causes: Causes;
   private readonly outcomes = new Map<NodeId, Outcome>();
   private readonly traces = new WeakMap<ModelChange, TracedChange>();
-  private reach: ReadonlySet<NodeId> | undefined;
 
   constructor(
     readonly present: Analysis,
@@ -49,7 +49,7 @@ export class Comparison {
   /** The nodes of either side that an edit can have reached, parents first. Others are not analysed. */
   suspects(): NodeId[] {
     const ordered = new Set<NodeId>();
-    const reached = this.reached();
+    const reached = this.edits.reached();
     for (const id of reached) {
       const done = (each: NodeId) => ordered.has(each) || !reached.has(each);
       for (const each of this.present.graph.parentsFirst(id, done)) ordered.add(each);
@@ -57,23 +57,29 @@ export class Comparison {
     return [...ordered].filter((id) => isReported(this.nodeOf(id)));
   }
 
+  /** As `suspects`, in steps. */
+  *findSuspects(): Generator<void, NodeId[]> {
+    yield* this.edits.findNodes();
+    return this.suspects();
+  }
+
   /** Analyses what `of` needs, a node a step. */
   *prepare(id: NodeId): Generator<void> {
-    const done = (each: NodeId) => this.outcomes.has(each) || !this.reached().has(each);
+    const done = (each: NodeId) => this.outcomes.has(each) || !this.edits.reached().has(each);
     for (const each of this.present.graph.parentsFirst(id, done)) {
       const parents = this.present.project.parents(each).map((parent) => this.known(parent));
       const isReached = this.edits.nodes().has(each) || parents.some(({ moved }) => moved);
       if (isReached) {
-        yield* this.present.prepare(each);
-        yield* this.baseline.prepare(this.edits.idThen(each));
+        yield* this.edits.prepare(this.present, each);
+        yield* this.edits.prepare(this.baseline, this.edits.idThen(each));
       }
-      this.outcomes.set(each, isReached ? this.compare(each, parents) : UNTOUCHED);
+      this.outcomes.set(each, isReached ? yield* this.compare(each, parents) : UNTOUCHED);
     }
   }
 
   /** One node's exact changes, which rules may rest on. A node that is unread on either side has none. */
   of(id: NodeId): readonly ModelChange[] {
-    Array.from(this.prepare(id));
+    atOnce(this.prepare(id));
     return isReported(this.nodeOf(id)) ? this.known(id).changes : [];
   }
 
@@ -106,17 +112,11 @@ export class Comparison {
       const exact = this.of(id).map(remarked);
       const [node, old] = [this.present.project.node(id), this.edits.earlier(id)];
       if (!node || !old || this.known(id) === UNTOUCHED) return exact;
-      const more = judged.between(old, node).map((each) => remarked(this.traced(node, each)));
+      const more = judged
+        .between(old, node)
+        .map((each) => remarked(atOnce(this.traced(node, each))));
       return [...exact, ...more].sort(byLevel);
     });
-  }
-
-  private reached(): ReadonlySet<NodeId> {
-    if (this.reach) return this.reach;
-    const reached = new Set(this.edits.nodes());
-    for (const id of reached)
-      for (const child of this.present.graph.children(id)) reached.add(child);
-    return (this.reach = reached);
   }
 
   private known(id: NodeId): Outcome {
@@ -127,7 +127,7 @@ export class Comparison {
     return this.present.project.node(id) ?? this.baseline.project.node(id);
   }
 
-  private compare(id: NodeId, parents: readonly Outcome[]): Outcome {
+  private *compare(id: NodeId, parents: readonly Outcome[]): Generator<void, Outcome> {
     const { present, baseline, edits } = this;
     const [node, old] = [present.project.node(id), edits.earlier(id)];
     const inherited = {
@@ -140,7 +140,8 @@ export class Comparison {
       const unread = !!node && hasSql(node) && present.digest(id).status !== 'read';
       const hazy = { ...inherited, after: inherited.after || unread };
       const hidden = node ? inherited.before : inherited.after;
-      return { moved: true, hazy, changes: only && !hidden ? [this.presence(only, !!node)] : [] };
+      const changes = only && !hidden ? [yield* this.presence(only, !!node)] : [];
+      return { moved: true, hazy, changes };
     }
     const [was, now] = [baseline.summary(old.id), present.summary(id)].map((summary) =>
       JSON.stringify(summary, without('site', 'steps', 'says', 'lineage')),
@@ -153,7 +154,9 @@ export class Comparison {
       };
       return { moved, hazy, changes: [] };
     }
-    const [before, after] = [baseline.contract(old.id), present.contract(id)];
+    const before = baseline.contract(old.id);
+    yield;
+    const after = present.contract(id);
     if (!before || !after) {
       const hazy = { before: inherited.before || !!after, after: inherited.after || !!before };
       return { moved, hazy, changes: [] };
@@ -163,6 +166,9 @@ export class Comparison {
       before: inherited.before || isMurkier(before, after),
       after: inherited.after || isMurkier(after, before),
     };
+    // What was read through a star is asked only where the star is gone.
+    const isClosed = before.summary.open && !after.summary.open;
+    const read = isClosed ? yield* columnsRead(old.id, edits) : [];
     const changes = changesBetween({
       before: {
         contract: before,
@@ -171,12 +177,14 @@ export class Comparison {
       },
       after: { contract: after, hazy: hazy.after, contractOf: (each) => present.contract(each) },
       changesOf: (parent) => this.known(parent).changes,
-      columnsRead: () => columnsRead(old.id, baseline),
+      columnsRead: () => read,
     });
+    const traced: ModelChange[] = [];
+    for (const change of changes) traced.push(yield* this.traced(node, change));
     return {
       moved: moved || changes.some(({ kind }) => kind !== 'filter_changed'),
       hazy,
-      changes: changes.map((change) => this.traced(node, change)).sort(byLevel),
+      changes: traced.sort(byLevel),
     };
   }
 
@@ -187,10 +195,10 @@ export class Comparison {
     return side.project.faults().some((fault) => fault.file === file);
   }
 
-  private traced(node: Node, traced: TracedChange): ModelChange {
+  private *traced(node: Node, traced: TracedChange): Generator<void, ModelChange> {
     const { kind, column, before, after, renamedTo, gained = [] } = traced;
     const start = { node: node.id, column: column ?? '' };
-    const readers = gained.length > 0 ? elseReaders(start, gained, this.present) : [];
+    const readers = gained.length > 0 ? yield* elseReaders(start, gained, this.edits) : [];
     const members = [...new Set(readers.flatMap((each) => each.members))];
     const names = listed(readers.map(({ reader }) => reader.label));
     const sent = readers.length > 0 ? ` A CASE in ${names} sends ${listed(members)} to ELSE.` : '';
@@ -207,13 +215,13 @@ export class Comparison {
       ...(traced.judged && { judged: traced.judged }),
       node,
       ...this.causes.of(node, traced),
-      consumers: consumersOf(node, traced, this.edits),
+      consumers: yield* consumersOf(node, traced, this.edits),
     };
     this.traces.set(change, traced);
     return change;
   }
 
-  private presence(node: Node, isNew: boolean): ModelChange {
+  private *presence(node: Node, isNew: boolean): Generator<void, ModelChange> {
     const cause = this.causes.ofPresence(node, isNew);
     const subject = node.version === undefined ? `The ${node.kind}` : `Version ${node.version}`;
     const disabled = node.version === undefined && this.present.host.read(node.file) !== undefined;
@@ -230,7 +238,7 @@ export class Comparison {
           message: `${subject} was ${disabled ? 'disabled' : 'removed'}.`,
           before: node.label,
         } as const);
-    return { ...change, node, cause, consumers: consumersOf(node, change, this.edits) };
+    return { ...change, node, cause, consumers: yield* consumersOf(node, change, this.edits) };
   }
 
   private gapOf(id: NodeId): CoverageGap | undefined {

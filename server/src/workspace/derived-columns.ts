@@ -1,3 +1,4 @@
+import type { Host } from '../project/host';
 import type { NodeId } from '../project/node';
 import type { Project } from '../project/project';
 import { shapeOf } from '../rules/contracts/stars';
@@ -19,15 +20,14 @@ const ADDS_COLUMNS =
 
 /**
  * Tells whether all of a node's columns follow from SQL and seeds' headers. A catalog also closes
- * a list, but may be older than the code. Each answer reads models again, so ask only on suspicion.
+ * a list, but may be older than the code. A first answer reads models again, so ask only on suspicion.
  */
-export function derivedColumnsTest(project: Project, parents: Parents): (id: NodeId) => boolean {
-  const known = new Map<NodeId, boolean>();
-
-  function isDerived(id: NodeId): boolean {
-    if (!known.has(id)) known.set(id, false).set(id, workOut(id));
-    return known.get(id) ?? false;
-  }
+export function derivedColumnsTest(
+  project: Project,
+  parents: Parents,
+  host: Host,
+): (id: NodeId) => boolean {
+  const isDerived = host.memo(workOut, { reentered: () => false });
 
   function workOut(id: NodeId): boolean {
     const node = project.node(id);

@@ -1,6 +1,6 @@
 import type { Site } from '../facts/evidence';
 import type { Host } from '../project/host';
-import type { Node } from '../project/node';
+import type { Node, NodeId } from '../project/node';
 import type { Project } from '../project/project';
 import type { BranchName, RenderedBranch } from '../project/rendering';
 import { directiveIn, type Directive } from '../rules/noqa';
@@ -10,7 +10,6 @@ import type { Dialect } from '../sql/dialects';
 import { tokenize } from '../sql/tokenize';
 import type { FileFix } from '../text/edit';
 import type { Place } from '../text/span';
-import { derivedColumnsTest } from './derived-columns';
 import type { AnalysedBranch, Gap, Parents, ReadModel } from './model';
 import { writingOf } from './writing';
 
@@ -44,23 +43,26 @@ export interface Checked {
   readonly failure?: Gap | undefined;
 }
 
+interface Surroundings {
+  readonly project: Project;
+  readonly parent: Parents;
+  readonly host: Host;
+  readonly hasDerivedColumns: (id: NodeId) => boolean;
+}
+
 /** Runs the rules on each branch of a model. */
 export function check(
   node: Node,
   model: ReadModel,
-  {
-    rules,
-    project,
-    parents,
-    host,
-  }: { rules: readonly Rule[]; project: Project; parents: Parents; host: Host },
+  rules: readonly Rule[],
+  { project, parent, host, hasDerivedColumns }: Surroundings,
 ): Checked {
   const engine = project.engine();
   const shared = {
     node,
     engine,
-    parent: parents,
-    hasDerivedColumns: derivedColumnsTest(project, parents),
+    parent,
+    hasDerivedColumns,
     storage: model.storage,
     properties: project.properties(node.id),
     config: project.config(node.id),

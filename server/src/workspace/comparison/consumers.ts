@@ -11,38 +11,20 @@ import type { Edits } from './edits';
 import type { Consumer } from './model-change';
 
 /** Who reads what a change is about: the column, or else the model. */
-export function consumersOf(node: Node, change: Change, edits: Edits): Consumer[] {
+export function* consumersOf(
+  node: Node,
+  change: Change,
+  edits: Edits,
+): Generator<void, Consumer[]> {
   const { present, baseline } = edits;
   const isGone = change.kind === 'model_removed';
-  const name = change.column?.toLowerCase();
-  const has = (columns: readonly string[] | undefined) =>
-    columns?.some((column) => name === undefined || column.toLowerCase() === name) ?? false;
-  const edgeIn = (side: Analysis, child: NodeId, parent: NodeId) =>
-    side.digest(child).edges.find((edge) => edge.node === parent);
-
-  const models = (isGone ? baseline : present).graph.children(node.id).flatMap((id): Consumer[] => {
+  const models: Consumer[] = [];
+  for (const id of (isGone ? baseline : present).graph.children(node.id)) {
     const child = present.project.node(id);
-    if (!child || (isGone && !stillRefers(child, node, present))) return [];
-    let edge = edgeIn(isGone ? baseline : present, id, node.id);
-    if (change.kind === 'column_removed' && name !== undefined && edge) {
-      // A reader that was mended in the same edit is not hit.
-      if (
-        edits.nodes().has(id) &&
-        !stillNames(child, name, present) &&
-        !passesAll(child, node, name, edits)
-      )
-        return [];
-      edge = edgeIn(baseline, edits.idThen(id), edits.idThen(node.id)) ?? edge;
-    }
-    // Of a reader that cannot be read, such as a Python model, any column may be used.
-    const passesOn =
-      starsOver(child, node, edits.nodes().has(id) ? present : baseline) ||
-      starsOver(child, node, present);
-    if (name !== undefined && edge && !has(usedBy(edge)) && !passesOn) return [];
-    const aggregates =
-      name === undefined ? aggregatesRows(child, edge, present) : has(edge?.aggregated);
-    return [{ kind: 'model', name: child.label, place: readAt(child, node, present), aggregates }];
-  });
+    const consumer = child && (yield* asConsumer(child, node, change, edits));
+    if (consumer) models.push(consumer);
+    yield;
+  }
   const exposures = (isGone ? baseline : present).project
     .exposures()
     .filter(({ dependsOn }) => dependsOn.includes(node.id))
@@ -62,17 +44,59 @@ export function consumersOf(node: Node, change: Change, edits: Edits): Consumer[
   return [...models, ...exposures];
 }
 
+/** Undefined if the change does not hit this child. */
+function* asConsumer(
+  child: Node,
+  node: Node,
+  change: Change,
+  edits: Edits,
+): Generator<void, Consumer | undefined> {
+  const { present, baseline } = edits;
+  const { id } = child;
+  const isGone = change.kind === 'model_removed';
+  const name = change.column?.toLowerCase();
+  const has = (columns: readonly string[]) =>
+    columns.some((column) => column.toLowerCase() === name);
+  function* edgeIn(side: Analysis, reader: NodeId, parent: NodeId) {
+    yield* edits.prepare(side, reader);
+    return side.digest(reader).edges.find((edge) => edge.node === parent);
+  }
+
+  if (isGone && !stillRefers(child, node, present)) return undefined;
+  yield* edits.prepare(present, id);
+  const isEdited = edits.nodes().has(id);
+  let edge = yield* edgeIn(isGone ? baseline : present, id, node.id);
+  if (change.kind === 'column_removed' && name !== undefined && edge) {
+    edge = (yield* edgeIn(baseline, edits.idThen(id), edits.idThen(node.id))) ?? edge;
+    // A reader that was mended in the same edit is not hit.
+    if (isEdited && !stillNames(child, name, present) && !passesAll(child, node, name, edits))
+      return undefined;
+  }
+  // Of a reader that cannot be read, such as a Python model, any column may be used.
+  if (name !== undefined && edge && !has(usedBy(edge)) && !starsOver(child, node, present)) {
+    if (isEdited) return undefined;
+    yield* edits.prepare(baseline, id);
+    if (!starsOver(child, node, baseline)) return undefined;
+  }
+  const aggregates =
+    name === undefined ? aggregatesRows(child, edge, present) : has(edge?.aggregated ?? []);
+  return { kind: 'model', name: child.label, place: readAt(child, node, present), aggregates };
+}
+
 /** The models downstream whose CASE has no branch for some of a column's new members. */
-export function elseReaders(
+export function* elseReaders(
   start: { readonly node: NodeId; readonly column: string },
   members: readonly string[],
-  present: Analysis,
-): { readonly reader: Node; readonly members: readonly string[] }[] {
+  edits: Edits,
+): Generator<void, { readonly reader: Node; readonly members: readonly string[] }[]> {
+  const { present } = edits;
   const found = new Map<Node, readonly string[]>();
   const columns = new Map([[`${start.node} ${start.column}`, start]]);
   for (const parent of columns.values()) {
     const isIt = (name: string) => name.toLowerCase() === parent.column.toLowerCase();
     for (const id of present.graph.children(parent.node)) {
+      yield* edits.prepare(present, id);
+      yield;
       const { edges, summary } = present.digest(id);
       const edge = edges.find(({ node }) => node === parent.node);
       const reader = present.project.node(id);
@@ -93,12 +117,14 @@ export function elseReaders(
   return [...found].map(([reader, sent]) => ({ reader, members: sent }));
 }
 
-/** The columns of a node that its children name, also through stars that pass them on. */
-export function columnsRead(id: NodeId, side: Analysis): string[] {
+/** The columns of a node that its children named, also through stars that pass them on. */
+export function* columnsRead(id: NodeId, edits: Edits): Generator<void, string[]> {
+  const side = edits.baseline;
   const names = new Set<string>();
   const passing = new Set([id]);
   for (const parent of passing)
     for (const child of side.graph.children(parent)) {
+      yield* edits.prepare(side, child);
       const { edges, summary } = side.digest(child);
       const made = (parent === id ? undefined : side.summary(parent)?.columns) ?? [];
       for (const name of edges.filter(({ node }) => node === parent).flatMap(usedBy))

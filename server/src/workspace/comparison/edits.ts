@@ -4,12 +4,14 @@ import type { Node, NodeId } from '../../project/node';
 import { childPath } from '../../project/paths';
 import { tokenize, type Token } from '../../sql/tokenize';
 import type { Analysis } from '../analysis';
+import { atOnce } from '../at-once';
 import { hasSql } from '../model';
 
 /** What differs between two states of a project, found without analysing a model. */
 export class Edits {
   private differing: ReadonlySet<string> | undefined;
   private touched: ReadonlySet<NodeId> | undefined;
+  private reach: ReadonlySet<NodeId> | undefined;
 
   constructor(
     readonly present: Analysis,
@@ -26,7 +28,26 @@ export class Edits {
 
   /** The nodes of either side whose own SQL, config or YAML may differ. */
   nodes(): ReadonlySet<NodeId> {
-    return (this.touched ??= new Set(this.onlyModels() ?? this.everyNodeAsked()));
+    return this.touched ?? atOnce(this.findNodes());
+  }
+
+  /** As `nodes`, a node a step. */
+  *findNodes(): Generator<void, ReadonlySet<NodeId>> {
+    return (this.touched ??= new Set(this.onlyModels() ?? (yield* this.everyNodeAsked())));
+  }
+
+  /** Those nodes, and all that rest on them. */
+  reached(): ReadonlySet<NodeId> {
+    if (this.reach) return this.reach;
+    const reached = new Set(this.nodes());
+    for (const id of reached)
+      for (const child of this.present.graph.children(id)) reached.add(child);
+    return (this.reach = reached);
+  }
+
+  /** Analyses a node of one side in steps. */
+  prepare(side: Analysis, id: NodeId): Generator<void> {
+    return side.prepare(id, this.reached());
   }
 
   /** A node in the baseline. A model that has been given versions was its latest version. */
@@ -92,7 +113,7 @@ export class Edits {
     return ids;
   }
 
-  private everyNodeAsked(): NodeId[] {
+  private *everyNodeAsked(): Generator<void, NodeId[]> {
     const { present, baseline } = this;
     const mayRenderApart =
       baseline.options.manifest !== present.options.manifest ||
@@ -113,8 +134,13 @@ export class Edits {
         (mayRenderApart && hasSql(node) && renderedText(present, id) !== renderedText(baseline, id))
       );
     };
+    const edited: Node[] = [];
+    for (const node of present.project.nodes()) {
+      if (differs(node)) edited.push(node);
+      yield;
+    }
     const gone = baseline.project.nodes().filter(({ id }) => !this.later(id));
-    return [...present.project.nodes().filter(differs), ...gone].map(({ id }) => id);
+    return [...edited, ...gone].map(({ id }) => id);
   }
 }
 

@@ -8,7 +8,6 @@ import { mayBeBuiltIn } from '../../rules/contracts/bare-words';
 import { columnListOf, missingColumn } from '../../rules/contracts/missing-column';
 import { likelyName } from '../../rules/contracts/likely-name';
 import type { Analysis } from '../analysis';
-import { derivedColumnsTest } from '../derived-columns';
 import type { Raised } from '../raised';
 
 /** The columns that a model's own tests read and its SQL does not give. */
@@ -65,8 +64,7 @@ interface Named {
 }
 
 function missingAmong(named: readonly Named[], node: Node, analysis: Analysis): Raised[] {
-  const { project } = analysis;
-  const isDerived = derivedColumnsTest(project, analysis.parent);
+  const { project, hasDerivedColumns: isDerived } = analysis;
   const finders = new Map<NodeId, ReturnType<typeof columnFinder>>();
   const found = new Map<string, Raised>();
   for (const { table, name, at, by, harm } of named) {

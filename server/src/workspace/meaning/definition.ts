@@ -5,6 +5,7 @@ import type { NodeId } from '../../project/node';
 import { encloses, type Place, type Span } from '../../text/span';
 import type { Analysis } from '../analysis';
 import { keyOf, sourcesOf, type ColumnName } from '../lineage';
+import { perAnalysis } from '../per-analysis';
 import { flowOf } from './flow';
 import { headingsOf } from './headings';
 import type { InPlan, Subject } from './subject';
@@ -28,7 +29,7 @@ export function definitionsOf(analysis: Analysis, subject: Subject): Place[] {
       // From an alias, the way leads on to what it renames.
       const sources = encloses(column.span, written) ? flow.sourcesOf(column) : [];
       return (sources.length > 0 ? sources : [column]).flatMap((each) =>
-        definitionsInPlan(analysis, subject, each, new Set()),
+        followed(analysis, definersIn(analysis, subject, each), new Set()),
       );
     }
   }
@@ -44,9 +45,8 @@ export function definitionsOfOutput(
   const node = name.node === undefined ? undefined : project.node(name.node);
   if (!node || seen.has(keyOf(name))) return [];
   seen.add(keyOf(name));
-  const branch = node.language === 'sql' ? analysis.model(node.id)?.branches[0] : undefined;
-  const column = branch && columnFinder(outputOf(branch.plan.root))(name.column);
-  const inSql = column ? definitionsInPlan(analysis, { node: node.id, branch }, column, seen) : [];
+  const output = node.language === 'sql' ? outputsOf(analysis, node.id)(name.column) : undefined;
+  const inSql = followed(analysis, output?.definers ?? [], seen);
   if (inSql.length > 0) return inSql;
 
   const heading = node.language === 'csv' && columnFinder(headingsOf(analysis, node))(name.column);
@@ -66,18 +66,35 @@ export function placeIn(analysis: Analysis, { node, branch }: InPlan, span: Span
   return file === undefined ? [] : [{ file, ...branch.rendered.map.toSource(span) }];
 }
 
-function definitionsInPlan(
-  analysis: Analysis,
-  within: InPlan,
-  column: Column,
-  seen: Set<string>,
-): Place[] {
+/** A select item, or the parent's column that a star passes on. */
+type Definer = Place | ColumnName;
+
+/** Each hover links to ancestors' columns. This is small enough to keep, and their plans are not. */
+const outputsOf = perAnalysis((analysis, node: NodeId) =>
+  columnFinder(definersOfOutputs(analysis, node)),
+);
+
+function definersOfOutputs(analysis: Analysis, node: NodeId) {
+  const branch = analysis.model(node)?.branches[0];
+  if (!branch) return [];
+  return outputOf(branch.plan.root).map((column) => ({
+    name: column.name,
+    definers: definersIn(analysis, { node, branch }, column),
+  }));
+}
+
+function followed(analysis: Analysis, definers: readonly Definer[], seen: Set<string>): Place[] {
+  return definers.flatMap((each) =>
+    'file' in each ? each : definitionsOfOutput(analysis, each, seen),
+  );
+}
+
+function definersIn(analysis: Analysis, within: InPlan, column: Column): Definer[] {
   const flow = flowOf(within.branch.plan);
-  return flow.definersOf(column).flatMap((definer) => {
+  return flow.definersOf(column).flatMap((definer): Definer[] => {
     const scan = flow.scanOf(definer);
     if (scan?.node === undefined) return placeIn(analysis, within, definer.span);
-    const name = { node: scan.node, relation: scan.name, column: definer.name };
-    return definitionsOfOutput(analysis, name, seen);
+    return [{ node: scan.node, relation: scan.name, column: definer.name }];
   });
 }
 
