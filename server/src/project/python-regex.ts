@@ -62,7 +62,7 @@ class Translator {
   private sequence(flags: string): Piece {
     let [text, choices, loops] = ['', 1, 0];
     while (this.skipComments(flags) && !'|)'.includes(this.source.charAt(this.at))) {
-      const piece = this.repeated(this.atom(flags), flags);
+      const piece = this.anchor(flags) ?? this.repeated(this.atom(flags), flags);
       text += piece.text;
       choices *= piece.choices;
       loops += piece.loops;
@@ -89,15 +89,18 @@ class Translator {
     return { text, choices: isAmbiguous ? Infinity : 1, loops: 1 };
   }
 
+  private anchor(flags: string): Piece | undefined {
+    if (this.take(/\^/y)) return single(flags.includes('m') ? '(?<![^\\n])' : '^');
+    if (this.take(/\$/y)) return single(flags.includes('m') ? '(?![^\\n])' : '(?=\\n?$)');
+    const [, letter] = this.take(/\\([AZzbB])/y) ?? [];
+    return letter === undefined ? undefined : single(anchorText(letter, flags));
+  }
+
   private atom(flags: string): Piece {
     if (this.take(/\(/y)) return this.group(flags);
     if (this.take(/[*+?]|\{(?:\d+|\d*,\d*)\}/y)) this.fail('there is nothing to repeat');
     if (this.take(/\[/y)) return single(this.characterClass(flags));
     if (this.take(/\./y)) return single(flags.includes('s') ? '[^]' : '[^\\n]');
-    if (this.take(/\^/y)) return single(flags.includes('m') ? '(?<![^\\n])' : '^');
-    if (this.take(/\$/y)) return single(flags.includes('m') ? '(?![^\\n])' : '(?=\\n?$)');
-    const [, anchor] = this.take(/\\([AZzbB])/y) ?? [];
-    if (anchor) return single(anchorText(anchor, flags));
     const [, group] = this.take(/\\(?![0-7]{3})([1-9]\d?)/y) ?? [];
     if (group) return this.reference(Number(group));
     const named = this.namedClass(flags);

@@ -1,19 +1,20 @@
 import type { NodeId } from '../../project/node';
 import type { MacroResource, ResourceKind } from '../../project/resources/resource';
+import { BY_VALUE } from '../../project/steps';
+import { perAnalysis } from '../../workspace/per-analysis';
 import type { CheckContext, Undecided } from '../check';
-import { index } from '../shapes/graph';
 import { doubtAbout } from '../shapes/shape';
 import { OVERRIDABLE_MACROS } from './overridable-macros';
 
 /** A macro that dispatches is there for other projects to call, so it counts as used. */
 export function isUsed(macro: MacroResource, context: CheckContext): boolean | Undecided {
-  const { resources } = context;
+  const { analysis, resources } = context;
   const { id, name, dependsOn } = macro;
   if (isCalledByDbt(name, context)) return true;
   if (dependsOn.macros.some((called) => called.endsWith(`__${name}`))) return true;
   if (resources.hookMacros().includes(id)) return true;
-  if (CALLERS.some((kind) => callsBy(context, kind).called[id])) return true;
-  for (const other of CALLERS.flatMap((kind) => callsBy(context, kind).unsure)) {
+  if (CALLERS.some((kind) => callsBy(analysis, kind).called[id])) return true;
+  for (const other of CALLERS.flatMap((kind) => callsBy(analysis, kind).unsure)) {
     const caller =
       other !== id && resources.code(other)?.text.includes(name) && resources.get(other);
     if (caller) return doubtAbout(caller, 'macros') ?? false;
@@ -32,7 +33,7 @@ const CALLERS: readonly ResourceKind[] = [
 ];
 
 /** In every package. `unsure` may call more than is known. */
-const callsBy = index(({ resources }, kind: ResourceKind) => {
+const callsBy = perAnalysis(({ project: { resources } }, kind: ResourceKind) => {
   const called: Record<NodeId, true> = {};
   const unsure: NodeId[] = [];
   for (const id of resources.ids(kind)) {
@@ -41,7 +42,7 @@ const callsBy = index(({ resources }, kind: ResourceKind) => {
     if (caller?.doubts.macros !== undefined) unsure.push(id);
   }
   return { called, unsure };
-});
+}, BY_VALUE);
 
 function isCalledByDbt(name: string, { analysis }: CheckContext): boolean {
   const [, adapter, dispatched = name] = /^([a-z]+)__(.+)/.exec(name) ?? [];

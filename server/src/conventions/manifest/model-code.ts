@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ModelResource } from '../../project/resources/resource';
-import type { Check, CheckContext, Outcome } from '../check';
+import type { Check, CheckContext, Outcome, Undecided } from '../check';
 import { onCode, withFewLines, withoutPattern } from '../shapes/code';
 import { inCode } from '../shapes/places';
 import { row } from '../shapes/shape';
@@ -44,6 +44,7 @@ export const MODEL_CODE_CHECKS: readonly Check[] = [
     check: (model, { allow_explicit_cross_join }, context) =>
       marked(model, context, {
         'bare join': () => 'has a join with no `on` or `using`. Each join needs a condition',
+        'bare unnest': () => UNNEST_IS_UNDECIDED,
         ...(!allow_explicit_cross_join && {
           'cross join': () => 'has a cross join. Each join needs a condition',
           'constant join': (text) => `joins on \`${text}\`, which is the same for all rows`,
@@ -52,18 +53,25 @@ export const MODEL_CODE_CHECKS: readonly Check[] = [
   }),
 ];
 
+/** `from t, unnest(t.items)` is no Cartesian product, so marking it could be a false alarm. */
+const UNNEST_IS_UNDECIDED: Undecided = {
+  undecided:
+    'it joins a table function with no condition, which dbt-bouncer refuses only in SQL that it can parse',
+};
+
 /** A breach for each mark of a kind that has a predicate. */
 function marked(
   model: ModelResource,
   context: CheckContext,
-  predicates: Partial<Record<Mark['kind'], (text: string) => string>>,
+  predicates: Partial<Record<Mark['kind'], (text: string) => string | Undecided>>,
 ): Iterable<Outcome> {
   if (model.language !== 'sql') return [];
   return onCode(model, context, function* (code) {
     for (const { kind, span } of marksIn(code, context.analysis.project.engine().dialect)) {
       const text = code.text.slice(span.start, span.end).replace(/\s+/g, ' ').replaceAll('`', '');
       const predicate = predicates[kind]?.(text);
-      if (predicate === undefined) continue;
+      if (typeof predicate === 'object') yield predicate;
+      if (typeof predicate !== 'string') continue;
       yield { message: `\`${model.label}\` ${predicate}.`, at: inCode(code, span), about: [text] };
     }
   });

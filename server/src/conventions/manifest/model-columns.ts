@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { listed } from '../../facts/evidence';
-import { asText } from '../../project/data';
+import { asText, below } from '../../project/data';
 import type { TestResource } from '../../project/resources/resource';
 import type { Breach, Check } from '../check';
 import { type Pattern, pattern, untrimmedPattern } from '../pattern';
@@ -77,7 +77,7 @@ export const MODEL_COLUMN_CHECKS: readonly Check[] = [
     check({ label, columns }) {
       const keyed = columns.flatMap(({ name, constraints }) => {
         const key = constraints.find(({ type }) => type === 'primary_key');
-        return key ? [{ name, at: key.at }] : [];
+        return key ? [{ name, at: below(key.at, 'type') }] : [];
       });
       const message = `\`${label}\` has a primary key on each of ${listed(keyed.map(({ name }) => name))}. Declare one key, on the model.`;
       return keyed.slice(1).map(({ name, at }): Breach => ({ message, at, about: [name] }));

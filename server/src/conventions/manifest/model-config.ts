@@ -46,7 +46,7 @@ export const MODEL_CONFIG_CHECKS: readonly Check[] = [
     summary: "Each model's schema matches a pattern.",
     on: 'model',
     parameters: z.object({ schema_name_pattern: pattern }),
-    restsOn: ['relation'],
+    restsOn: ['relation', 'schema'],
     *check(model, { schema_name_pattern: names }, context) {
       const { label, schema } = model;
       if (schema === undefined) yield { undecided: 'its schema is not known' };
@@ -93,7 +93,7 @@ export const MODEL_CONFIG_CHECKS: readonly Check[] = [
       alias_pattern: pattern.nullish(),
       require_explicit_alias: z.boolean().default(false),
     }),
-    restsOn: ['config'],
+    restsOn: ['relation'],
     *check(model, { alias_pattern: aliases, require_explicit_alias }, context) {
       const { label, name, alias, config } = model;
       if (require_explicit_alias && asText(config.alias) === undefined && alias === name) {

@@ -5,7 +5,7 @@ import { below } from '../../project/data';
 import { multilinePattern } from '../pattern';
 import { described } from '../shapes/description';
 import { allOfKind } from '../shapes/graph';
-import { inEntry } from '../shapes/places';
+import { atDescription } from '../shapes/places';
 import { doubtAbout, row } from '../shapes/shape';
 
 export const MODEL_DESCRIPTION_CHECKS: readonly Check[] = [
@@ -23,7 +23,7 @@ export const MODEL_DESCRIPTION_CHECKS: readonly Check[] = [
     *check(model, { regexp_pattern: expected }) {
       if (expected.matches(model.description)) return;
       const message = `\`${model.label}\` needs a description that matches \`${expected.source}\`.`;
-      yield { message, at: inEntry(model, 'description') };
+      yield { message, at: atDescription(model.at, model.description) };
     },
   }),
   row('MO021', 'check_model_description_populated', described('model')),

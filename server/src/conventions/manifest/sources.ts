@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { listed } from '../../facts/evidence';
-import { asMap, below, dig } from '../../project/data';
-import type { DataMap, NodeId } from '../../project/node';
+import { asMap, dig } from '../../project/data';
+import { append } from '../../project/draft';
+import type { DataMap } from '../../project/node';
 import type { Resource, SourceResource } from '../../project/resources/resource';
+import { perAnalysis } from '../../workspace/per-analysis';
 import type { Check, CheckContext, Outcome } from '../check';
 import { pattern } from '../pattern';
 import { eachColumn } from '../shapes/columns';
@@ -11,8 +13,9 @@ import { isSet } from '../shapes/config';
 import { limit } from '../shapes/counts';
 import { described, descriptionFault, descriptionParameters } from '../shapes/description';
 import { foldersOf, guideFileName } from '../shapes/files';
-import { allOfKind, index, readersOf } from '../shapes/graph';
+import { readersOf } from '../shapes/graph';
 import { inNamedFile, named } from '../shapes/names';
+import { atDescription } from '../shapes/places';
 import { withLabels, withMetaKeys, withTags } from '../shapes/required';
 import { doubtAbout, doubtOf, row } from '../shapes/shape';
 import { hasAtLeast, readByAtLeast, readByAtMost } from '../shapes/usage';
@@ -128,7 +131,7 @@ export const SOURCE_CHECKS: readonly Check[] = [
       const fault = descriptionFault(sourceDescription, least);
       if (!fault) return;
       const message = `The source \`${sourceName}\` ${fault}.`;
-      yield { message, at: sourceAt && below(sourceAt, 'description') };
+      yield { message, at: atDescription(sourceAt, sourceDescription) };
     },
   }),
 ];
@@ -138,17 +141,19 @@ function labelsOf({ config }: Resource): DataMap {
   return { ...asMap(config.labels), ...asMap(dig(config, 'meta', 'labels')) };
 }
 
-const sourcesByTable = index((context) => {
-  const byTable: Record<string, NodeId[]> = Object.create(null) as Record<string, NodeId[]>;
-  for (const { id, alias } of allOfKind('source', context)) (byTable[alias] ??= []).push(id);
+const sourcesByTable = perAnalysis(({ project: { resources } }) => {
+  const byTable = new Map<string, SourceResource[]>();
+  for (const id of resources.ids('source')) {
+    const source = resources.get(id);
+    if (source?.kind === 'source') append(byTable, source.alias, source);
+  }
   return byTable;
 });
 
 function* duplicates(source: SourceResource, context: CheckContext): Generator<Outcome> {
   const twins: SourceResource[] = [];
-  for (const id of sourcesByTable(context)[source.alias] ?? []) {
-    const other = context.resources.get(id);
-    if (other?.kind !== 'source' || id === source.id) continue;
+  for (const other of sourcesByTable(context.analysis, undefined).get(source.alias) ?? []) {
+    if (other.id === source.id || other.packageName !== source.packageName) continue;
     const doubt = doubtOf(source, 'relation') ?? doubtAbout(other, 'relation');
     if (doubt) yield doubt;
     else if (other.database === source.database && other.schema === source.schema)

@@ -9,7 +9,7 @@ import type { Span } from '../../text/span';
 
 /** Something in a model's own text that a team may have banned. */
 export interface Mark {
-  readonly kind: 'star' | 'table' | 'cross join' | 'bare join' | 'constant join';
+  readonly kind: 'star' | 'table' | 'cross join' | 'bare join' | 'bare unnest' | 'constant join';
   readonly span: Span;
 }
 
@@ -24,7 +24,7 @@ export function marksIn(code: Code, dialect: Dialect): readonly Mark[] {
   const parsed = parseQuery(sql, dialect);
   const marks =
     'query' in parsed
-      ? [...inTree(parsed.query)]
+      ? [...inTree(parsed.query, sql)]
       : [...inTokens(tokenize(sql, dialect), code.text)];
   marks.sort((first, second) => first.span.start - second.span.start);
   known.set(code, { dialect, marks });
@@ -54,7 +54,7 @@ function withoutJinja(template: string): string {
   return sql;
 }
 
-function* inTree(query: Query): Generator<Mark> {
+function* inTree(query: Query, sql: string): Generator<Mark> {
   const waiting: object[] = [query];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     for (const child of Object.values(next) as unknown[]) {
@@ -62,11 +62,13 @@ function* inTree(query: Query): Generator<Mark> {
     }
     const node = next as Select | From | { readonly kind?: undefined };
     if (node.kind === 'select') {
-      for (const item of node.items)
-        if (item.kind === 'star') yield { kind: 'star', span: item.span };
+      for (const { kind, span } of node.items) {
+        // Pipe syntax and PIVOT imply a star that nobody wrote.
+        if (kind === 'star' && span.end > span.start) yield { kind, span };
+      }
     } else if (node.kind === 'table') yield* qualified(node.path);
     else if (node.kind === 'function' && !node.lateral) yield* qualified(node.call.path);
-    else if (node.kind === 'join') yield* unconditional(node);
+    else if (node.kind === 'join') yield* unconditional(node, sql);
   }
 }
 
@@ -75,10 +77,14 @@ function* qualified([first, ...others]: readonly Name[]): Generator<Mark> {
   if (first && last) yield { kind: 'table', span: { start: first.span.start, end: last.span.end } };
 }
 
-function* unconditional({ written, method, keywords, on }: Join): Generator<Mark> {
+function* unconditional(join: Join, sql: string): Generator<Mark> {
+  const { written, method, keywords: span, right, on } = join;
   if (method === 'lateral view' || method === 'positional' || method === 'asof') return;
-  if (written === 'cross') yield { kind: 'cross join', span: keywords };
-  else if (written === 'comma' || written === 'bare') yield { kind: 'bare join', span: keywords };
+  const isBare = written === 'comma' || written === 'bare';
+  // dbt-bouncer's parser reads a lone JOIN with no condition as CROSS JOIN.
+  const isLone = isBare && sql.slice(span.start, span.end).toLowerCase() === 'join';
+  if (written === 'cross' || isLone) yield { kind: 'cross join', span };
+  else if (isBare) yield { kind: right.kind === 'function' ? 'bare unnest' : 'bare join', span };
   else if (on && isConstant(on)) yield { kind: 'constant join', span: on.span };
 }
 

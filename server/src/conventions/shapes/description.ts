@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { counted } from '../../../../shared/src/counted';
 import type { Resource } from '../../project/resources/resource';
 import type { SubjectKind } from '../check';
-import { inEntry } from './places';
+import { atDescription } from './places';
 import { shape } from './shape';
 import { nounOf } from './wording';
 
@@ -16,7 +16,10 @@ export function described<Kind extends SubjectKind>(on: Kind) {
     *check(resource: Resource, { min_description_length: least }) {
       const fault = descriptionFault(resource.description, least);
       if (!fault) return;
-      yield { message: `\`${resource.label}\` ${fault}.`, at: inEntry(resource, 'description') };
+      yield {
+        message: `\`${resource.label}\` ${fault}.`,
+        at: atDescription(resource.at, resource.description),
+      };
     },
   });
 }

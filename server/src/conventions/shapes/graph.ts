@@ -2,6 +2,7 @@ import type { NodeId } from '../../project/node';
 import type { Resource, ResourceKind, ResourceOf } from '../../project/resources/resource';
 import type { Resources } from '../../project/resources/resource';
 import { BY_VALUE } from '../../project/steps';
+import { perAnalysis } from '../../workspace/per-analysis';
 import type { CheckContext } from '../check';
 import type { Tally } from './counts';
 import { doubtAbout } from './shape';
@@ -38,13 +39,13 @@ export function readerTally(
   const readers = kinds.flatMap((kind) => checked(context.resources.readers(id), kind, context));
   const known = new Set([id, ...readers.map((reader) => reader.id)]);
   const unsure = kinds
-    .flatMap((kind) => withUnknownParents(context, kind))
-    .filter((other) => !known.has(other));
-  const first = unsure[0] === undefined ? undefined : context.resources.get(unsure[0]);
+    .flatMap((kind) => checked(withUnseenRefs(context.analysis, kind), kind, context))
+    .filter((other) => !known.has(other.id));
+  const [first] = unsure;
   return {
     count: readers.length,
     hidden: unsure.length,
-    doubt: first && doubtAbout(first, 'nodes'),
+    doubt: first && doubtAbout(first, 'refs'),
   };
 }
 
@@ -58,7 +59,7 @@ export function unitTestsOf(resource: Resource, context: CheckContext): Resource
   return tests.filter(({ dependsOn }) => dependsOn.nodes[0] === resource.id);
 }
 
-/** Of the checked package. A check that runs for each resource should read an `index` instead. */
+/** Of the checked package. A check that runs for each resource should ask from within a step. */
 export function allOfKind<Kind extends ResourceKind>(
   kind: Kind,
   context: CheckContext,
@@ -66,24 +67,10 @@ export function allOfKind<Kind extends ResourceKind>(
   return checked(context.resources.ids(kind), kind, context);
 }
 
-/** Plain data that is worked out once for a package and a key, and again when what it read changes. */
-export function index<Value, Key = void>(
-  compute: (context: CheckContext, key: Key) => Value,
-): (context: CheckContext, key: Key) => Value {
-  const steps = new WeakMap<Resources, Map<string, (key: Key) => Value>>();
-  return (context, key) => {
-    const { resources, packageName, analysis } = context;
-    const byPackage = steps.get(resources) ?? new Map<string, (key: Key) => Value>();
-    const step =
-      byPackage.get(packageName) ??
-      analysis.host.memo((each: Key) => compute(context, each), BY_VALUE);
-    steps.set(resources, byPackage.set(packageName, step));
-    return step(key);
-  };
-}
-
-const withUnknownParents = index((context, kind: ResourceKind) =>
-  allOfKind(kind, context).flatMap(({ id, doubts }) => (doubts.nodes === undefined ? [] : [id])),
+const withUnseenRefs = perAnalysis(
+  ({ project: { resources } }, kind: ResourceKind) =>
+    resources.ids(kind).filter((id) => resources.get(id)?.doubts.refs !== undefined),
+  BY_VALUE,
 );
 
 function checked<Kind extends ResourceKind>(

@@ -4,9 +4,14 @@ import type { Code, Resource } from '../../project/resources/resource';
 import type { Place, Span } from '../../text/span';
 import type { Breach, CheckContext } from '../check';
 
-/** A value of the resource's YAML entry, or the entry itself while the value is absent. */
+/** A value of the resource's YAML entry, if it has an entry. */
 export function inEntry(resource: Resource, ...path: YamlPath['path']): YamlPath | undefined {
   return resource.at && below(resource.at, ...path);
+}
+
+/** An entry's description, or the entry itself while it has none. */
+export function atDescription(entry: YamlPath | undefined, text: string): YamlPath | undefined {
+  return entry && text !== '' ? below(entry, 'description') : entry;
 }
 
 /**
