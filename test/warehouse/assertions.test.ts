@@ -11,6 +11,7 @@ import { subjectsOf } from '../../server/src/warehouse/assertions/subjects';
 import { metaOf } from '../../server/src/warehouse/assertions/tables';
 import { historyQuery } from '../../server/src/warehouse/history/query';
 import { plainSql } from '../../server/src/warehouse/sql';
+import { settingsFaults } from '../../server/src/workspace/settings-faults';
 import { folderWith, grainline, read, write } from '../cli/run';
 import { projectWith } from '../support/project';
 import { runResults, SCRIPTS, SHOP } from './assertions-shop';
@@ -103,6 +104,36 @@ describe('checks', () => {
       names: ['declared error assert id > 0'],
       faults: [expect.stringMatching(/^2: .*"gone"/)],
     });
+  });
+
+  test.each([
+    ['duckdb', 'select id from t', 'gone > 0', ['grainline.yml: gone > 0']],
+    ['duckdb', 'select * from t', 'id >', ['grainline.yml: id >']],
+    ['duckdb', 'select * from t', 'gone > 0', []],
+    ['duckdb', 'select from where', 'gone > 0', []],
+    ['generic', 'select id from t', 'id >', []],
+  ])(
+    'on %s, over `%s`, the assert %s gives the settings faults %j',
+    (dialect, sql, condition, expected) => {
+      const text = `models: { m: { assert: [${condition}] } }`;
+      const { analysis } = projectWith({ 'models/m.sql': sql, 'grainline.yml': text }, { dialect });
+      const marked = settingsFaults(analysis).map(
+        ({ file, span }) => `${path.basename(file)}: ${text.slice(span?.start, span?.end)}`,
+      );
+      expect(marked).toEqual(expected);
+    },
+  );
+
+  test('an assert need fit only one version of a model to be a valid setting', () => {
+    const { analysis } = projectWith({
+      'models/m_v1.sql': 'select id from t',
+      'models/m_v2.sql': 'select id, total from t',
+      'models/m.yml': 'models: [{ name: m, versions: [{ v: 1 }, { v: 2 }] }]',
+      'grainline.yml': 'models: { m: { assert: [total > 0, gone > 0] } }',
+    });
+    expect(settingsFaults(analysis)).toMatchObject([
+      { message: expect.stringContaining('"gone"') },
+    ]);
   });
 
   test('a seed is a subject only if it has an assert', () => {

@@ -6,6 +6,7 @@ import { isConvention } from '../rules/convention-names';
 import { didYouMean } from '../text/nearest';
 import type { Analysis } from './analysis';
 import { hasSql } from './model';
+import { readAssert } from './row-condition';
 import { settingsFileOf } from './waivers';
 
 /** A name in the settings, and where it is written. */
@@ -21,6 +22,7 @@ export function settingsFaults(analysis: Analysis): Fault[] {
     ...analysis.project.settingsFaults(),
     ...unknownRules(analysis),
     ...unknownColumns(analysis),
+    ...unusableAsserts(analysis),
   ];
 }
 
@@ -75,6 +77,27 @@ function unknownColumns(analysis: Analysis): Fault[] {
   return [...faults].flatMap(([key, fault]) => (excused.has(key) ? [] : fault));
 }
 
+/** Those that `grainline assertions` would refuse for every node that has them. */
+function unusableAsserts(analysis: Analysis): Fault[] {
+  const { project } = analysis;
+  const { dialect } = project.engine();
+  // That command may yet be told the dialect.
+  if (dialect.name === 'generic') return [];
+  const faults = new Map<string, Fault>();
+  const excused = new Set<string>();
+  for (const node of project.nodesWithSettings()) {
+    for (const { condition, at } of project.properties(node.id).settings?.assert ?? []) {
+      if (!node.own && at.file !== settingsFileOf(project)) continue;
+      const names = completeColumns(analysis, node)?.map(({ name }) => name);
+      const columns = { label: node.label, names: names ?? [], open: !names };
+      const read = readAssert(condition, columns, dialect);
+      if ('fault' in read) faults.set(JSON.stringify(at), faultAt(analysis, { at }, read.fault));
+      else excused.add(JSON.stringify(at));
+    }
+  }
+  return [...faults].flatMap(([key, fault]) => (excused.has(key) ? [] : fault));
+}
+
 function columnsNamed({ settings, assertions }: Properties): Named[] {
   const listed = (names: readonly string[], at: YamlPath) =>
     names.map((name, index) => ({ name, at: below(at, index) }));
@@ -107,8 +130,22 @@ function completeColumns(analysis: Analysis, node: Node) {
   return summary?.open === false ? summary.columns : undefined;
 }
 
-function faultAt({ project }: Analysis, { at, part }: Named, message: string): Fault {
-  // `meta` can also be set by `config()`, in SQL.
-  const place = /\.ya?ml$/.test(at.file) ? project.locate(at, part) : undefined;
-  return { file: at.file, span: place && { start: place.start, end: place.end }, message };
+/** A fault in a value of the settings or of dbt's properties. */
+export function faultAt(
+  { project }: Analysis,
+  { at, part }: Omit<Named, 'name'>,
+  message: string,
+): Fault {
+  const { file } = at;
+  if (/\.ya?ml$/.test(file)) {
+    const place = project.locate(at, part);
+    return { file, span: place && { start: place.start, end: place.end }, message };
+  }
+  // `meta` was set by `config()`, in SQL.
+  const [node] = project.nodesIn(file);
+  const calls = (node && project.render(node.id).branches?.[0].calls) ?? [];
+  const spans = calls.map((call) =>
+    call.kind === 'config' ? call.arguments.get('meta') : undefined,
+  );
+  return { file, span: spans.findLast(Boolean), message };
 }

@@ -4,9 +4,10 @@ import type { Summary, SummaryColumn } from '../../facts/facts';
 import { keysOfSummary } from '../../facts/keys';
 import { columnFinder, unquoted } from '../../facts/names';
 import { proofOfNeverNull } from '../../facts/nullability';
-import type { Fault, Node, YamlPath } from '../../project/node';
+import type { Fault, Node } from '../../project/node';
 import type { Analysis } from '../../workspace/analysis';
-import { readCondition, type Columns } from './condition';
+import { readAssert, readCondition, type Columns } from '../../workspace/row-condition';
+import { faultAt } from '../../workspace/settings-faults';
 
 /** Something that must hold of a relation's rows. Conditions have passed `readCondition`. */
 export type Check = {
@@ -63,7 +64,7 @@ export function checksOf(analysis: Analysis, node: Node): Checks {
   for (const assertion of assertions) {
     if (assertion.kind !== 'unique' && assertion.kind !== 'not_null') continue;
     const omit = (cause: string) =>
-      omissions.push(faultAt(analysis, assertion.at, `${assertion.name} is left out. ${cause}`));
+      omissions.push(faultAt(analysis, assertion, `${assertion.name} is left out. ${cause}`));
     const missing = columnsOf(assertion).find((name) => !columnNamed(name));
     const named = columnsOf(assertion).flatMap((name) => columnNamed(name) ?? []);
     const where =
@@ -89,13 +90,10 @@ export function checksOf(analysis: Analysis, node: Node): Checks {
 
   const faults: Fault[] = [];
   for (const { condition, at } of settings?.assert ?? []) {
-    const read = readCondition(condition, columns, dialect);
-    if ('text' in read && read.readsRow)
+    const read = readAssert(condition, columns, dialect);
+    if ('fault' in read) faults.push(faultAt(analysis, { at }, read.fault));
+    else
       checks.push({ kind: 'assert', condition: read.text, origin: 'declared', severity: 'error' });
-    else {
-      const cause = 'fault' in read ? read.fault : `It names no column of "${node.label}".`;
-      faults.push(faultAt(analysis, at, `This assert cannot be used. ${cause}`));
-    }
   }
   if (summary) checks.push(...derivedChecks(summary, checks));
   return { checks: distinct(checks), faults, omissions };
@@ -169,15 +167,4 @@ function distinct(checks: readonly Check[]): Check[] {
     if (byName.get(name)?.severity !== 'error') byName.set(name, check);
   }
   return [...byName.values()];
-}
-
-function faultAt({ project }: Analysis, at: YamlPath, message: string): Fault {
-  if (/\.ya?ml$/.test(at.file)) return { file: at.file, span: project.locate(at), message };
-  // `meta` was set by `config()`.
-  const [node] = project.nodesIn(at.file);
-  const calls = (node && project.render(node.id).branches?.[0].calls) ?? [];
-  const spans = calls.map((call) =>
-    call.kind === 'config' ? call.arguments.get('meta') : undefined,
-  );
-  return { file: at.file, span: spans.findLast(Boolean), message };
 }

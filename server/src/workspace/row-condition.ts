@@ -1,10 +1,10 @@
-import { bindCondition, bindQuery } from '../../plan/bind';
-import type { Relation } from '../../plan/plan';
-import { inputsOf, partsOf } from '../../plan/walk';
-import type { Dialect } from '../../sql/dialects';
-import { parseExpression, parseQuery } from '../../sql/parse';
-import { tokenize } from '../../sql/tokenize';
-import { didYouMean } from '../../text/nearest';
+import { bindCondition, bindQuery } from '../plan/bind';
+import type { Relation } from '../plan/plan';
+import { inputsOf, partsOf } from '../plan/walk';
+import type { Dialect } from '../sql/dialects';
+import { parseExpression, parseQuery } from '../sql/parse';
+import { tokenize } from '../sql/tokenize';
+import { didYouMean } from '../text/nearest';
 
 /** The relation that a condition is about. */
 export interface Columns {
@@ -52,6 +52,14 @@ export function readCondition(written: string, columns: Columns, dialect: Dialec
     text: spaced.join(''),
     readsRow: parts.some(({ kind }) => ['column', 'unresolved', 'subquery'].includes(kind)),
   };
+}
+
+/** An `assert` of the settings. Its `fault` is a whole message. */
+export function readAssert(written: string, columns: Columns, dialect: Dialect): Condition {
+  const read = readCondition(written, columns, dialect);
+  if ('text' in read && read.readsRow) return read;
+  const cause = 'fault' in read ? read.fault : `It names no column of "${columns.label}".`;
+  return { fault: `This assert cannot be used. ${cause}` };
 }
 
 /** As a select item, an aggregate or a window adds an operator. One in a subquery does not. */
