@@ -33,6 +33,11 @@ describe('a new member', () => {
     ['through tidying', staging('lower(trim(cast(status as varchar)))'), CASE],
     ['tidied in the CASE', staging('status'), `case upper(status) when 'PLACED' then 1 else 2 end`],
     ['in another case', staging('status'), `case status when 'lost' then 1 else 2 end`],
+    [
+      'tidied in two ways',
+      staging('status'),
+      `case when lower(status) = 'placed' then 1 when upper(status) = 'SHIPPED' then 2 end`,
+    ],
     ['with no ELSE', staging('status'), `case status when 'placed' then 1 end`],
   ])('is followed to its CASE %s', async (_, staged, expression) => {
     expect((await reportOn(staged, kpis(expression))).findings).toMatchObject([
@@ -84,6 +89,14 @@ describe('a new member', () => {
       'is filtered out there',
       staging('status'),
       kpis(CASE, `where status in ('placed', 'shipped')`),
+    ],
+    [
+      'is filtered out before it is tidied',
+      staging('status'),
+      kpis(
+        `case lower(status) when 'placed' then 1 else 2 end`,
+        `where status in ('placed', 'lost')`,
+      ),
     ],
     ['is changed past knowing', staging('left(status, 1)'), kpis(CASE)],
   ])('is only noted if it %s', async (_, staged, reader) => {

@@ -1,13 +1,13 @@
-import { membersSentToElse } from '../../contracts/else-branches';
+import { fallsThrough } from '../../contracts/else-branches';
 import { Terms } from '../../contracts/terms';
-import type { PlanFacts, SummaryColumn } from '../../facts/facts';
-import type { Expression, Relation } from '../../plan/plan';
-import { columnsIn, expressionsOf, partsOf } from '../../plan/walk';
+import type { SummaryColumn } from '../../facts/facts';
+import type { Expression } from '../../plan/plan';
+import { expressionsOf, partsOf } from '../../plan/walk';
 import type { Node, NodeId } from '../../project/node';
 import type { Place } from '../../text/span';
 import type { Analysis } from '../../workspace/analysis';
 import type { AnalysedBranch } from '../../workspace/model';
-import { respellingOf, type Respelling } from './respelling';
+import { respellingOf } from './respelling';
 
 export interface ElseCase {
   readonly reader: Node;
@@ -63,60 +63,19 @@ function* casesIn(reader: Node, branch: AnalysedBranch, parent: Carrier): Genera
   const respelling = (operand: Expression) => respellingOf(terms.of(operand), parent);
   for (const relation of branch.relations) {
     if (!('input' in relation) || !relation.input) continue;
-    const scope = { facts: branch.facts, input: relation.input, parent, respelling };
+    const { columns } = branch.facts.at(relation.input);
     for (const part of expressionsOf(relation).flatMap(partsOf)) {
       // `else status` loses nothing.
       if (part.kind !== 'case' || (part.otherwise && respelling(part.otherwise))) continue;
-      const members = [...parent.members].flatMap(([written, member]) =>
-        fallsThrough(part, member, scope) ? [written] : [],
-      );
+      const members = [...parent.members].flatMap(([written, member]) => {
+        const respelled = (operand: Expression) => respelling(operand)?.(member);
+        return fallsThrough(part, { parent, member, columns, respelled }) ? [written] : [];
+      });
       if (members.length === 0) continue;
       const place = { file: reader.file, ...branch.rendered.map.toSource(part.span) };
       yield { reader, place, members, hasElse: part.otherwise !== undefined };
     }
   }
-}
-
-interface CaseScope {
-  readonly facts: PlanFacts;
-  readonly input: Relation;
-  readonly parent: Carrier;
-  readonly respelling: (operand: Expression) => Respelling | undefined;
-}
-
-/**
- * The contract diff's test answers for a whole plan, and for a column that is unchanged. So it is
- * shown one CASE's conditions, with the tidying taken off the column and done to the member.
- */
-function fallsThrough(
-  { branches, span }: Extract<Expression, { kind: 'case' }>,
-  member: string,
-  { facts, input, parent, respelling }: CaseScope,
-): boolean {
-  const here = facts.at(input);
-  const columns = new Map(here.columns);
-  let spelled: string | undefined;
-  const plain = (part: Expression): Expression => {
-    if (part.kind === 'and' || part.kind === 'or')
-      return { ...part, operands: part.operands.map(plain) };
-    if (part.kind === 'compare')
-      return { ...part, left: plain(part.left), right: plain(part.right) };
-    if (part.kind === 'in') return { ...part, operand: plain(part.operand) };
-    const now = respelling(part)?.(member);
-    const [column] = columnsIn(part);
-    const known = column && columns.get(column);
-    if (now === undefined || !known || (spelled ??= now) !== now) return part;
-    columns.set(column, { ...known, lineage: { ...known.lineage, change: undefined } });
-    return { kind: 'column', column, span: part.span };
-  };
-  const then = { kind: 'literal', type: 'null', value: 'null', span } as const;
-  const tests = branches.map(({ when }) => ({ when: plain(when), then }));
-  const condition: Expression = { kind: 'case', branches: tests, span };
-  const alone = {
-    relations: [{ kind: 'filter', clause: 'where', id: input.id, span, input, condition } as const],
-    facts: { ...facts, at: () => ({ ...here, columns }) },
-  };
-  return membersSentToElse(alone, parent, [spelled ?? member]).length > 0;
 }
 
 function carriedBy(analysis: Analysis, node: NodeId, parent: Carrier): Carrier[] {
