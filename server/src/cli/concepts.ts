@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { counted, withThousands } from '../../../shared/src/counted';
+import { counted, percent, withThousands } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { Agreement } from '../../../shared/src/review';
 import { conceptsOf, type Concepts, type JudgedPair } from '../workspace/judged/claims/concepts';
@@ -65,7 +65,7 @@ function section(title: string, pairs: readonly JudgedPair[]): string[] {
 function agreementText({ agree, disagree, unclear, rate }: Agreement): string {
   const joined = agree + disagree + unclear;
   if (joined === 0) return 'No judged pair is joined, so there is nothing to test the judge on.';
-  const percent = (share: number) => `${Math.round(share * 100)}%`;
+
   const counts = `Of ${counted(joined, 'pair')} that the project joins on, the judge calls ${agree} the same, ${disagree} different and ${unclear} unsettled`;
   return rate
     ? `${counts}: ${percent(rate.value)} agreement (95% interval: ${percent(rate.low)} to ${percent(rate.high)}).`

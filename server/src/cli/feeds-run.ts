@@ -1,4 +1,4 @@
-import { counted } from '../../../shared/src/counted';
+import { counted, percent } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { listed } from '../facts/evidence';
 import type { Node } from '../project/node';
@@ -16,9 +16,8 @@ import type { Analysis } from '../workspace/analysis';
 import { feedMeaning } from '../workspace/judged/families/feed-meaning';
 import { judgedIn } from '../workspace/judged/judged';
 import { Refusal } from './exit';
-import { percent, prose } from './review-card';
 import { judgeRows, openTables, type RowFlags } from './row-commands';
-import { table } from './table';
+import { prose, table } from './table';
 import { colour, print, printable, printJson, warn } from './terminal';
 import { ask, exitOfResults, withProgress } from './warehouse';
 

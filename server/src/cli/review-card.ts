@@ -1,3 +1,4 @@
+import { percent } from '../../../shared/src/counted';
 import {
   cellText,
   explanationIn,
@@ -7,7 +8,7 @@ import {
   type Card,
   type Excerpt,
 } from '../../../shared/src/review';
-import { table } from './table';
+import { oneLine, prose, table } from './table';
 import { colour, highlighted, printable } from './terminal';
 
 /** The likeliest options fit one line at the top of the card. All of them follow below. */
@@ -51,18 +52,6 @@ export function cardText(card: Card): string[] {
 
 export function placeText({ path, range: { start } }: Excerpt): string {
   return printable(`${path}:${start.line + 1}:${start.character + 1}`);
-}
-
-export function prose(text: string, indent = ''): string[] {
-  return table([[highlighted(oneLine(text))]], indent);
-}
-
-export function percent(probability: number): string {
-  return `${Math.round(probability * 100)}%`;
-}
-
-function oneLine(text: string): string {
-  return text.replaceAll(/\s*[\r\n]\s*/g, ' ');
 }
 
 /** The `>` shows the place where there is no colour. */

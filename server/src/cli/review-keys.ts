@@ -1,11 +1,11 @@
 import type { Key } from 'node:readline';
-import { stripVTControlCharacters } from 'node:util';
 import { counted } from '../../../shared/src/counted';
 import { isDismissed, type Card } from '../../../shared/src/review';
 import { messageOf } from '../workspace/raised';
-import { cardText, prose } from './review-card';
+import { cardText } from './review-card';
 import type { ReviewSession } from './review-session';
 import { standingText, statusText } from './review-text';
+import { prose, shownWidth } from './table';
 import { colour, printable } from './terminal';
 
 export interface Size {
@@ -53,10 +53,7 @@ export class ReviewKeys {
     const rule = colour.dim('─'.repeat(columns));
     const [head, body, foot] = [[this.heading(card), rule], this.body(card), this.footer(card)];
     const heightOf = (lines: readonly string[]) =>
-      lines.reduce(
-        (sum, line) => sum + (Math.ceil(stripVTControlCharacters(line).length / columns) || 1),
-        0,
-      );
+      lines.reduce((sum, line) => sum + (Math.ceil(shownWidth(line) / columns) || 1), 0);
     const room = Math.max(1, rows - heightOf([...head, rule, ...foot]));
     while (this.scroll > 0 && heightOf(body.slice(this.scroll - 1)) <= room) this.scroll -= 1;
     const shown = body.slice(this.scroll);

@@ -1,4 +1,4 @@
-import { counted, withThousands } from '../../../shared/src/counted';
+import { counted, percent, withThousands } from '../../../shared/src/counted';
 import {
   agreementText,
   isDismissed,
@@ -10,8 +10,8 @@ import {
   type QueueItem,
   type ReviewProgress,
 } from '../../../shared/src/review';
-import { percent, placeText, prose } from './review-card';
-import { table } from './table';
+import { placeText } from './review-card';
+import { prose, table } from './table';
 import { colour, printable } from './terminal';
 
 const ADVISORY = 'No finding rests on these families, so a verdict only measures agreement';

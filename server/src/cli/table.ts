@@ -1,4 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
+import { widthOf } from '../text/width';
+import { highlighted } from './terminal';
 
 /** A pipe has no width, and whatever reads it wants whole lines. */
 const WIDTH = (process.stdout.isTTY && process.stdout.columns) || Infinity;
@@ -12,37 +14,44 @@ export function table(rows: readonly (readonly string[])[], indent = '  '): stri
   const widths: number[] = [];
   for (const row of rows) {
     row.slice(0, -1).forEach((cell, index) => {
-      widths[index] = Math.min(Math.max(widths[index] ?? 0, widthOf(cell)), MAX_CELL_WIDTH);
+      widths[index] = Math.min(Math.max(widths[index] ?? 0, shownWidth(cell)), MAX_CELL_WIDTH);
     });
   }
   return rows.flatMap((row) => {
     const cells = row
       .slice(0, -1)
-      .map((cell, index) => cell + ' '.repeat(Math.max(0, (widths[index] ?? 0) - widthOf(cell))));
+      .map(
+        (cell, index) => cell + ' '.repeat(Math.max(0, (widths[index] ?? 0) - shownWidth(cell))),
+      );
     const lead = indent + [...cells, ''].join('  ');
-    const margin = widthOf(lead);
+    const margin = shownWidth(lead);
     return wrapped(row.at(-1) ?? '', WIDTH - margin).map((line, index) =>
       `${index === 0 ? lead : ' '.repeat(margin)}${line}`.trimEnd(),
     );
   });
 }
 
+/** A message on as many lines as it needs. */
+export function prose(text: string, indent = ''): string[] {
+  return table([[highlighted(oneLine(text))]], indent);
+}
+
+export function oneLine(text: string): string {
+  return text.replaceAll(/\s*[\r\n]\s*/g, ' ');
+}
+
+/** The width of text that may be coloured. */
+export function shownWidth(text: string): number {
+  return widthOf(stripVTControlCharacters(text));
+}
+
 function wrapped(text: string, width: number): string[] {
-  if (width < MIN_WRAP_WIDTH || text.length <= width) return [text];
+  if (width < MIN_WRAP_WIDTH || shownWidth(text) <= width) return [text];
   const lines: string[] = [];
   for (const word of text.split(' ')) {
     const last = lines.at(-1);
-    if (last === undefined || widthOf(`${last} ${word}`) > width) lines.push(word);
+    if (last === undefined || shownWidth(`${last} ${word}`) > width) lines.push(word);
     else lines[lines.length - 1] = `${last} ${word}`;
   }
   return lines;
-}
-
-const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu;
-
-/** In terminal cells. */
-function widthOf(text: string): number {
-  return stripVTControlCharacters(text)
-    .replace(WIDE, '  ')
-    .replace(/\p{Mn}/gu, '').length;
 }

@@ -7,6 +7,7 @@ import {
   type Mark,
   type TableView,
 } from '../../../../shared/src/witness-view';
+import { widthOf } from '../../text/width';
 
 /** How a front end sets each part. All of them get text that is already on one line. */
 export interface TextStyle {
@@ -40,12 +41,12 @@ function tableLines(view: TableView, style: TextStyle): string[] {
     cells.map(oneLine),
   );
   const widths = columns.map((_, index) =>
-    Math.max(...texts.map((cells) => cells[index]?.length ?? 0)),
+    Math.max(...texts.map((cells) => widthOf(cells[index] ?? ''))),
   );
   const isNumeric = (index: number) => rows.some(({ cells }) => typeof cells[index] === 'number');
   const [names = '', ...lines] = texts.map((cells) => {
     const padded = cells.map((text, index) => {
-      const gap = ' '.repeat((widths[index] ?? 0) - text.length);
+      const gap = ' '.repeat((widths[index] ?? 0) - widthOf(text));
       return isNumeric(index) ? gap + text : text + gap;
     });
     return `| ${padded.join(' | ')} |`;
