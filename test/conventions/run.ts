@@ -11,18 +11,18 @@ import { memoryFiles, ROOT } from '../support/project';
 export type Texts = Readonly<Record<string, string>>;
 
 /** Runs one entry of a configuration on a DuckDB project named `shop`. Paths are relative. */
-export async function runCheck(files: Texts, entry: Record<string, unknown>) {
+export async function runCheck(files: Texts, entry: Record<string, unknown>, dialect?: string) {
   const check = checkCalled(String(entry.name ?? entry.code));
   const config = stringify({ [check ? categoryOf(check) : 'manifest_checks']: [entry] });
-  const result = await runConventions({ ...files, 'dbt-bouncer.yml': config });
+  const result = await runConventions({ ...files, 'dbt-bouncer.yml': config }, dialect);
   if (result.faults.length > 0) throw new Error(result.faults.join('\n'));
   return result;
 }
 
-export async function runConventions(files: Texts) {
+export async function runConventions(files: Texts, dialect = 'duckdb') {
   const all = { 'dbt_project.yml': 'name: shop\n', ...files };
   const host = new FileHost(memoryFiles(all));
-  const analysis = new Analysis(ROOT, host, { now: 0, dialect: 'duckdb' });
+  const analysis = new Analysis(ROOT, host, { now: 0, dialect });
   return surveyOf(analysis);
 }
 
