@@ -1,28 +1,13 @@
-import zlib from 'node:zlib';
-import {
-  asyncBufferFromFile,
-  parquetMetadataAsync,
-  parquetRead,
-  parquetSchema,
-  type Compressors,
-  type SchemaElement,
-} from 'hyparquet';
+import { parquetRead, parquetSchema, type SchemaElement } from 'hyparquet';
 import { messageOf } from '../../workspace/raised';
 import { WarehouseError } from '../error';
+import { openParquet } from '../parquet-file';
 import type { ColumnProfile } from './profile';
 import type { ReadOptions, ReadTable } from './reading';
 import { MemberTally, NumberTally, TimeTally } from './tallies';
 import { TextColumn } from './text-column';
 import { momentAt } from './time-text';
 
-/** Node has Zstandard from 22.15. */
-const { zstdDecompressSync } = zlib as { zstdDecompressSync?: (bytes: Uint8Array) => Uint8Array };
-const COMPRESSORS: Compressors = {
-  GZIP: (bytes) => zlib.gunzipSync(bytes),
-  BROTLI: (bytes) => zlib.brotliDecompressSync(bytes),
-  ...(zstdDecompressSync && { ZSTD: (bytes: Uint8Array) => zstdDecompressSync(bytes) }),
-};
-const CODECS = ['UNCOMPRESSED', 'SNAPPY', ...Object.keys(COMPRESSORS)];
 /** A 32-bit float holds no more digits than this. */
 const FLOAT_DIGITS = 7;
 const TICKS_A_MILLISECOND = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
@@ -30,17 +15,8 @@ const TICKS_A_MILLISECOND = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
 /** Profiles a Parquet file, holding one column of one row group at a time. */
 export async function readParquet(path: string, options: ReadOptions): Promise<ReadTable> {
   try {
-    const file = await asyncBufferFromFile(path);
-    const metadata = await parquetMetadataAsync(file);
-    const codec = metadata.row_groups
-      .flatMap(({ columns }) => columns.flatMap((chunk) => chunk.meta_data?.codec ?? []))
-      .find((each) => !CODECS.includes(each));
-    if (codec) {
-      const newer = codec === 'ZSTD' ? ', or run Grainline on Node 22.15 or later' : '';
-      throw new WarehouseError(
-        `${path} is compressed with ${codec}, which cannot be read here. Write it with Snappy, gzip or Brotli${newer}.`,
-      );
-    }
+    const opened = await openParquet(path);
+    const { metadata } = opened;
     const columns: ColumnProfile[] = [];
     for (const { element } of parquetSchema(metadata).children) {
       const column = new TypedColumn(element, options);
@@ -48,9 +24,8 @@ export async function readParquet(path: string, options: ReadOptions): Promise<R
       for (const group of metadata.row_groups) {
         const rowEnd = rowStart + Number(group.num_rows);
         await parquetRead({
-          ...{ file, metadata, rowStart, rowEnd },
+          ...{ ...opened, rowStart, rowEnd },
           columns: [element.name],
-          compressors: COMPRESSORS,
           onComplete(rows: unknown[][]) {
             for (const [value] of rows) column.add(value);
           },

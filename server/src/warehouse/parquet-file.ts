@@ -1,0 +1,28 @@
+import zlib from 'node:zlib';
+import { asyncBufferFromFile, parquetMetadataAsync, type Compressors } from 'hyparquet';
+import { WarehouseError } from './error';
+
+/** What hyparquet's readers need of a file. Throws if it is compressed in a way that we lack. */
+export async function openParquet(path: string) {
+  const file = await asyncBufferFromFile(path);
+  const metadata = await parquetMetadataAsync(file);
+  const codec = metadata.row_groups
+    .flatMap(({ columns }) => columns.flatMap((chunk) => chunk.meta_data?.codec ?? []))
+    .find((each) => !CODECS.includes(each));
+  if (codec) {
+    const newer = codec === 'ZSTD' ? ', or run Grainline on Node 22.15 or later' : '';
+    throw new WarehouseError(
+      `${path} is compressed with ${codec}, which cannot be read here. Write it with Snappy, gzip or Brotli${newer}.`,
+    );
+  }
+  return { file, metadata, compressors: COMPRESSORS };
+}
+
+/** Node has Zstandard from 22.15. */
+const { zstdDecompressSync } = zlib as { zstdDecompressSync?: (bytes: Uint8Array) => Uint8Array };
+const COMPRESSORS: Compressors = {
+  GZIP: (bytes) => zlib.gunzipSync(bytes),
+  BROTLI: (bytes) => zlib.brotliDecompressSync(bytes),
+  ...(zstdDecompressSync && { ZSTD: (bytes: Uint8Array) => zstdDecompressSync(bytes) }),
+};
+const CODECS = ['UNCOMPRESSED', 'SNAPPY', ...Object.keys(COMPRESSORS)];
