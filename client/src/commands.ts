@@ -1,5 +1,9 @@
 export const GAPS_COMMAND = 'grainline.showGaps';
 export const RESTART_COMMAND = 'grainline.restart';
+export const GET_STARTED_COMMAND = 'grainline.getStarted';
+export const EXAMPLE_COMMAND = 'grainline.openExample';
+/** The editor makes this one for the view. */
+export const FINDINGS_COMMAND = 'grainline.findings.focus';
 export const CHANGES_COMMAND = 'grainline.showChanges';
 /** Each of these three takes the URI of a project's folder, and asks for one if it needs to. */
 export const ACCEPT_COMMAND = 'grainline.acceptSnapshot';

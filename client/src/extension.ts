@@ -5,6 +5,7 @@ import { registerBaselineCommands } from './baseline-commands';
 import { registerBaselineText } from './baseline-text';
 import { CHANGES_COMMAND, GAPS_COMMAND, RESTART_COMMAND, WITNESS_COMMAND } from './commands';
 import { showGaps } from './gaps';
+import { registerGettingStarted } from './getting-started';
 import { Judging } from './judging/commands';
 import { registerRenderedSql, showRendered } from './rendered-sql';
 import { ReviewPanel } from './review-panel';
@@ -26,7 +27,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const model = new ModelView(server, context.extensionUri);
   const review = new ReviewPanel(server, context.extensionUri);
   const witness = new WitnessPanel(server, context.extensionUri);
-  const { registerCommand, executeCommand } = vscode.commands;
+  const { registerCommand } = vscode.commands;
   context.subscriptions.push(
     findings,
     changes,
@@ -40,9 +41,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerBaselineCommands(server),
     offerToAgents(server, cli),
     registerRenderedSql(server),
-    server.onDidChange(() =>
-      executeCommand('setContext', 'grainline.hasProject', server.projects.length > 0),
-    ),
+    registerGettingStarted(server, context),
     registerCommand(CLIENT_COMMANDS.review, (file) => review.reveal(fileOf(file))),
     registerCommand(CLIENT_COMMANDS.showContract, (file) => model.show(fileOf(file))),
     registerCommand(CLIENT_COMMANDS.showRendered, (file) => showRendered(fileOf(file))),

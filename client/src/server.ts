@@ -27,7 +27,7 @@ import { messageOf } from './plain-text';
 import type { Phase } from './status-summary';
 
 /** By glob, since other dbt extensions give these files language ids of their own. */
-const DOCUMENTS = '**/*.{sql,jinja,jinja2,j2,yml,yaml}';
+const DOCUMENTS = ['**/*.{sql,jinja,jinja2,j2,yml,yaml}', '**/{dbt-bouncer,pyproject}.toml'];
 
 /** The language server's process, and what it last said of the open projects. */
 export class Server {
@@ -136,7 +136,7 @@ export class Server {
       'Grainline',
       { run, debug: { ...run, options: { execArgv: ['--inspect=127.0.0.1:6009'] } } },
       {
-        documentSelector: [{ scheme: 'file', pattern: DOCUMENTS }],
+        documentSelector: DOCUMENTS.map((pattern) => ({ scheme: 'file', pattern })),
         initializationOptions: () => ({ ...readSettings(), trusted: vscode.workspace.isTrusted }),
         outputChannel: this.log,
         middleware: {

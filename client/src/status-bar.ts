@@ -1,5 +1,11 @@
 import * as vscode from 'vscode';
-import { CHANGES_COMMAND, GAPS_COMMAND, RESTART_COMMAND } from './commands';
+import {
+  CHANGES_COMMAND,
+  FINDINGS_COMMAND,
+  GAPS_COMMAND,
+  GET_STARTED_COMMAND,
+  RESTART_COMMAND,
+} from './commands';
 import { isActiveFile } from './navigation';
 import type { Server } from './server';
 import { summarise, summariseChanges } from './status-summary';
@@ -16,7 +22,7 @@ export function createStatusBar(server: Server): vscode.Disposable {
     item.backgroundColor = broken
       ? new vscode.ThemeColor('statusBarItem.errorBackground')
       : undefined;
-    item.command = server.phase === 'stopped' ? RESTART_COMMAND : GAPS_COMMAND;
+    item.command = commandOf(server);
   };
   refresh();
   item.show();
@@ -25,6 +31,13 @@ export function createStatusBar(server: Server): vscode.Disposable {
     server.onDidChange(refresh),
     vscode.window.onDidChangeActiveTextEditor(refresh),
   );
+}
+
+function commandOf({ phase, projects }: Server): string {
+  if (phase === 'stopped') return RESTART_COMMAND;
+  if (phase === 'running' && projects.length === 0) return GET_STARTED_COMMAND;
+  const hasGaps = projects.some(({ fault, gaps }) => fault !== undefined || gaps.length > 0);
+  return hasGaps ? GAPS_COMMAND : FINDINGS_COMMAND;
 }
 
 /** A webview has no badge until it is first opened, so this tells of changes before then. */

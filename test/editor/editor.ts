@@ -22,6 +22,8 @@ export interface Setup {
   readonly vsix: string;
   /** User settings, beside those that every test has. */
   readonly settings?: object;
+  /** What another installed extension contributes, as in its manifest. */
+  readonly neighbour?: object;
   /** Opens the folder in Restricted Mode. Default: it is trusted. */
   readonly asksForTrust?: boolean;
 }
@@ -66,8 +68,20 @@ export async function launchEditor(setup: Setup): Promise<Editor> {
     path.join(user, 'settings.json'),
     JSON.stringify({ ...SETTINGS, ...setup.settings }),
   );
+  if (setup.neighbour) installNeighbour(setup.home, setup.neighbour);
   const prefix = process.env.GRAINLINE_CODE_SERVER;
   return prefix ? launchCodeServer(prefix, setup) : launchDesktop(setup);
+}
+
+/** The editor takes in the folders that it finds, as long as it has installed nothing itself. */
+function installNeighbour(home: string, contributes: object): void {
+  const folder = path.join(home, 'extensions', 'test.neighbour-1.0.0');
+  const manifest = { publisher: 'test', name: 'neighbour', version: '1.0.0', contributes };
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(
+    path.join(folder, 'package.json'),
+    JSON.stringify({ ...manifest, engines: { vscode: '^1.99.0' } }),
+  );
 }
 
 function commonArguments(home: string): string[] {

@@ -11,12 +11,15 @@ import { coalesce } from '../coalesce';
 import {
   ACCEPT_COMMAND,
   COMPARE_COMMAND,
+  EXAMPLE_COMMAND,
   GAPS_COMMAND,
+  GET_STARTED_COMMAND,
   JUDGE_COMMAND,
   RESTART_COMMAND,
   USE_SNAPSHOT_COMMAND,
   WITNESS_COMMAND,
 } from '../commands';
+import { noteSeen } from '../getting-started';
 import { openFile } from '../navigation';
 import { messageOf, withoutLinks } from '../plain-text';
 import type { Server } from '../server';
@@ -27,7 +30,10 @@ import { pageHtml } from './page';
 export abstract class PageHost<View extends vscode.WebviewView | vscode.WebviewPanel> {
   protected readonly subscriptions: vscode.Disposable[];
   protected readonly refresh = coalesce(async () => {
-    if (this.view?.visible) this.post(await this.state());
+    if (!this.view?.visible) return;
+    const state = await this.state();
+    this.post(state);
+    if (this.server.projects.length > 0) noteSeen(state);
   });
   protected view: View | undefined;
   private readonly witnesses: WitnessErrands;
@@ -89,6 +95,12 @@ export abstract class PageHost<View extends vscode.WebviewView | vscode.WebviewP
         return vscode.commands.executeCommand(CLIENT_COMMANDS.showRendered, message.uri);
       case 'showGaps':
         return vscode.commands.executeCommand(GAPS_COMMAND);
+      case 'openFolder':
+        return vscode.commands.executeCommand('vscode.openFolder');
+      case 'openExample':
+        return vscode.commands.executeCommand(EXAMPLE_COMMAND);
+      case 'getStarted':
+        return vscode.commands.executeCommand(GET_STARTED_COMMAND);
       case 'restart':
         return vscode.commands.executeCommand(RESTART_COMMAND);
       case 'acceptSnapshot':

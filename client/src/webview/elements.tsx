@@ -55,7 +55,22 @@ export function NoProject() {
       <p>
         Open a folder that holds a <code>dbt_project.yml</code>. Nothing else needs setting up.
       </p>
+      <button class="primary" data-stop onClick={() => send({ type: 'openFolder' })}>
+        Open Folder…
+      </button>
+      <button class="link" data-stop onClick={() => send({ type: 'openExample' })}>
+        Try the example project
+      </button>
+      <TourLink />
     </Empty>
+  );
+}
+
+export function TourLink() {
+  return (
+    <button class="link" data-stop onClick={() => send({ type: 'getStarted' })}>
+      Take the tour
+    </button>
   );
 }
 

@@ -3,7 +3,7 @@ import { counted } from '../../../shared/src/counted';
 import type { Finding, ProjectStatus, Severity } from '../../../shared/src/protocol';
 import { coverageOf, describeCoverage } from '../coverage';
 import { send } from './channel';
-import { Empty, Icon, Link, NoProject, Prose } from './elements';
+import { Empty, Icon, Link, NoProject, Prose, TourLink } from './elements';
 import { FileGroups } from './file-groups';
 import { matching, SEVERITIES } from './finding-list';
 import { UndoBar } from './undo-bar';
@@ -124,8 +124,22 @@ function ProjectFault({ project: { name, fault } }: { readonly project: ProjectS
 function NoFindings({ projects }: Pick<Props, 'projects'>) {
   if (projects.every(({ fault }) => fault)) return null;
   const { models, read, pending } = coverageOf(projects);
-  if (pending > 0) return <Empty icon="loading" title="No findings so far" />;
-  if (models === 0) return <Empty icon="info" title="This project has no SQL models" />;
+  if (pending > 0) {
+    return (
+      <Empty icon="loading" title="No findings so far">
+        <p>You need not wait: a model that you open is checked first.</p>
+      </Empty>
+    );
+  }
+  if (models === 0) {
+    return (
+      <Empty icon="info" title="This project has no SQL models">
+        <p>
+          None that is enabled lies under <code>model-paths</code> of <code>dbt_project.yml</code>.
+        </p>
+      </Empty>
+    );
+  }
   const whole = read === models && !projects.some(({ fault }) => fault);
   return (
     <Empty
@@ -133,6 +147,7 @@ function NoFindings({ projects }: Pick<Props, 'projects'>) {
       title={whole ? 'No findings' : 'No findings in what was read'}
     >
       <p>Models are checked as you type. Hover a column or a ref to see what it means.</p>
+      <TourLink />
     </Empty>
   );
 }
@@ -146,6 +161,12 @@ function Footer({ projects }: Pick<Props, 'projects'>) {
         <button class="link" onClick={() => send({ type: 'showGaps' })}>
           See why
         </button>
+      )}
+      {projects.some(({ dialectStated, unread }) => !dialectStated && unread > 0) && (
+        <p>
+          Nothing names the SQL dialect. Setting <code>dialect</code> in <code>grainline.yml</code>{' '}
+          may help.
+        </p>
       )}
     </footer>
   );

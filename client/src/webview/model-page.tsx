@@ -38,7 +38,7 @@ export function ModelPage({ contract, chosen }: Props) {
         <div class="notice">
           <Icon name={status === 'unread' ? 'warning' : 'info'} />
           <p>
-            <strong>{status === 'unread' ? 'Cannot be read.' : 'Read in part.'}</strong>{' '}
+            <strong>{status === 'unread' ? 'Cannot be read:' : 'Read in part:'}</strong>{' '}
             <Prose text={contract.reason ?? ''} />
           </p>
         </div>
