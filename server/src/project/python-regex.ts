@@ -43,7 +43,7 @@ class Translator {
 
   translate(given: string): Translation {
     let flags = given;
-    for (let set; (set = this.take(/\(\?([aimsux]+)\)/y));) flags += set[1];
+    for (let set; (set = this.take(/\(\?([aimsux]+)\)/y));) flags += set[1] ?? '';
     const piece = this.alternatives(flags);
     if (this.at < this.source.length) this.fail('`)` closes nothing');
     return { ...piece, flags: flags.includes('i') && !this.spellsCases ? 'iu' : 'u' };
@@ -78,7 +78,7 @@ class Translator {
 
   private repeated(atom: Piece, flags: string): Piece {
     this.skipComments(flags);
-    const [, count, manner] = this.take(/([*+?]|\{(?:\d+|\d*,\d*)\})([?+]?)/y) ?? [];
+    const [, count, manner = ''] = this.take(/([*+?]|\{(?:\d+|\d*,\d*)\})([?+]?)/y) ?? [];
     if (count === undefined) return atom;
     const [least, most] = count.slice(1, -1).split(',');
     if (most && Number(least) > Number(most)) this.fail(`\`${count}\` counts backwards`);
