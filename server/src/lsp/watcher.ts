@@ -194,7 +194,7 @@ export class Watcher {
   }
 }
 
-/** A starting watcher lists a folder before it listens to it, and misses what is made between. */
+/** What was made after a folder was listed. The system can drop a new watcher's first events. */
 function* overlooked(watcher: FSWatcher, roots: readonly string[]): Generator<[string, Stats]> {
   const recently = Date.now() - STARTING_MS;
   for (const [raw, names] of Object.entries(watcher.getWatched())) {
