@@ -132,6 +132,7 @@ export const CASES: readonly Case[] = [
   ['MO007', { regexp_pattern: 'select' }, sql(`-- Anchored.\n${ONE}`), sql(`\n${ONE}`), 'models/m.sql:2 «select»'],
   ['MO008', {}, sql("select count(*), 2 * 3, 'select *' from t -- select *"), sql(`with a as (select * from ${ref('x')})\nselect 1, a.* from a`), 'models/m.sql:1 «*»', 'models/m.sql:2 «a.*»'],
   ['MO008', {}, sql('{# select * #} select {{ "*" }} from t'), sql('{% if a %} select 1 {% else %}\nselect distinct * {% endif %} from t'), 'models/m.sql:2 «*»'],
+  ['MO008', {}, sql('from t |> select a'), sql('with u as ( {{ union_all() }} )\nselect u.* from u'), 'models/m.sql:2 «u.*»'],
   ['MO009', {}, sql('select extract(day from t.at) from t -- from a.b'), sql('select 1 from t\njoin {{ target.schema }}.u using (id)'), 'models/m.sql:2 «{{ target.schema }}.u»'],
   ['MO009', {}, sql('select select extract(day from t.at), a is distinct from t.b'), sql('select select 1\nfrom db.raw.t'), 'models/m.sql:2 «db.raw.t»'],
   ['MO010', {}, sql("select ';'"), sql('select\n1;\n'), 'models/m.sql:2 «;»'],

@@ -51,7 +51,10 @@ function withoutJinja(template: string): string {
     else if (value === '{{') opening = tokens[index + 1]?.value === 'config' ? undefined : start;
     else if (value === '}}' && opening !== undefined) sql = sql.padEnd(opening).padEnd(end, '_');
   }
-  return sql;
+  // A tag that is a whole CTE stands for a query.
+  return sql.replace(/(\bas\s*\(\s*)(_{8,})(?=\s*\))/gi, (all, before: string) =>
+    `${before}select 1`.padEnd(all.length),
+  );
 }
 
 function* inTree(query: Query, sql: string): Generator<Mark> {
