@@ -4,6 +4,8 @@ import { trialCall } from '../judge/trial';
 import { ancestryOf, resolveDomain } from '../project/domain-types';
 import type { DeclaredDomain, YamlPath } from '../project/node';
 import { RULE_TEXTS } from '../rules/catalogue';
+import { severityOfClass } from '../rules/practices/practice';
+import { PRACTICE_TEXTS } from '../rules/practices/theme';
 import type { Analysis } from '../workspace/analysis';
 import { relativePath } from '../workspace/inventory';
 import { hasExpired, settingsFileOf } from '../workspace/waivers';
@@ -57,10 +59,14 @@ function configOf(analysis: Analysis, setup: Setup) {
     },
     target: { value: target.name, from: target.from ?? DEFAULT },
     failOn: { value: settings.fail_on, from: from('fail_on') },
-    rules: RULE_TEXTS.map(({ name, severity }) => {
+    rules: RULE_TEXTS.map(({ name, severity: usual }) => {
       const setting = settings.rules[name];
+      const practice = PRACTICE_TEXTS.find(
+        (it) => it.name === name && settings.practices.includes(it.class),
+      );
+      const severity = practice ? severityOfClass(practice.class) : usual;
       return setting?.severity === undefined
-        ? { name, severity, default: severity, from: DEFAULT }
+        ? { name, severity, default: severity, from: practice ? from('practices') : DEFAULT }
         : {
             name,
             severity: setting.severity,

@@ -63,12 +63,13 @@ function findingLines({
   rule,
   message,
   reach,
+  misfits,
 }: ReportedPractice): string[] {
   const reached = [
     reach.models > 0 && counted(reach.models, 'model'),
     reach.exposures.length > 0 && counted(reach.exposures.length, 'exposure'),
   ].filter(Boolean);
-  const beyond = reached.length > 0 ? `, reaches ${reached.join(' and ')}` : '';
+  const beyond = reached.length > 0 && !misfits ? `, reaches ${reached.join(' and ')}` : '';
   const place = colour.cyan(`${printable(path)}:${start.line}:${start.column}`);
   return [`  ${place} ${colour.dim(rule + beyond)}`, ...table([[highlighted(message)]], '    ')];
 }

@@ -10,7 +10,7 @@ import type { Complaint, Settings } from './settings';
 export function checkNames(
   file: string,
   settings: Settings,
-  project: Pick<Project, 'nodes' | 'select'>,
+  project: Pick<Project, 'nodes' | 'select' | 'exposures'>,
   declared: ReadonlySet<string>,
   statedOf: (node: Node) => StatedSettings,
 ): Complaint[] {
@@ -19,6 +19,12 @@ export function checkNames(
     declared.has(name)
       ? []
       : [{ at: where, part, message: `Unknown model "${name}".${didYouMean(name, declared)}` }];
+  // A finding can also be about an exposure, a whole source or a layer.
+  const isOtherSubject = (name: string) =>
+    !declared.has(name) &&
+    (name.startsWith('layer:') ||
+      project.exposures().some((exposure) => exposure.name === name) ||
+      project.nodes().some(({ sourceName }) => sourceName === name));
 
   return [
     ...Object.entries(settings.rules).flatMap(([rule, { select }]): Complaint[] => {
@@ -28,7 +34,8 @@ export function checkNames(
     }),
     ...settings.waivers.flatMap(({ model, rule }, place) =>
       // A migration can break a reader that is no node, and goes by its file's path.
-      rule === 'migration_breaks_reader' && /\/|\.(?:sql|json|ya?ml|properties)$/.test(model)
+      (rule === 'migration_breaks_reader' && /\/|\.(?:sql|json|ya?ml|properties)$/.test(model)) ||
+      isOtherSubject(model)
         ? []
         : unknownModel(model, at('waivers', place, 'model'), 'value'),
     ),

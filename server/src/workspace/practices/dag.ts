@@ -91,8 +91,10 @@ export class Dag {
   layerOf(vertex: Vertex): string | undefined {
     if (vertex.kind !== 'model' && vertex.kind !== 'snapshot') return undefined;
     const prefix = prefixOf(vertex);
-    const named = this.setup.layers.find(({ prefixes }) => prefixes.includes(prefix));
-    return named?.name ?? this.layerOfFolder(vertex) ?? 'other';
+    const named = this.setup.layers.filter(({ prefixes }) => prefixes.includes(prefix));
+    const held = this.layerOfFolder(vertex);
+    // Two layers may share a prefix, as `other` does with any that takes `rpt_`.
+    return (named.find(({ name }) => name === held) ?? named[0])?.name ?? held ?? 'other';
   }
 
   /** That of the layer's folder which is nearest to the file. */

@@ -6,9 +6,10 @@ import { sourceReadDirectlyByManyModels } from '../../rules/practices/adjudicate
 import { sourceDeclaredTwice } from '../../rules/practices/enforce';
 import { sourceFreshnessUndeclared } from '../../rules/practices/recommend';
 import { sourceIsNeverUsed } from '../../rules/practices/unclassed';
+import type { Dag } from './dag';
 import { grouped } from './grouped';
 import { atReaders, entryOf, sourceEntryOf, sourceOf } from './places';
-import { labelsOf, type Practice } from './practice';
+import { labelsOf, type Practice, type Rows, type Wording } from './practice';
 import { mayHaveUnseenReader } from './unseen-readers';
 
 /** How sources are declared and read. */
@@ -59,46 +60,52 @@ export const SOURCES: readonly Practice[] = [
   {
     text: sourceIsNeverUsed,
     *rows(dag) {
-      for (const subject of dag.subjects('source')) {
-        if (dag.allReaders(subject).length > 0 || mayHaveUnseenReader(subject, dag)) continue;
-        yield { table: 'unused_sources', subject, cells: { parent: subject.label } };
-      }
+      const isUnused = (it: SourceResource) =>
+        dag.allReaders(it).length === 0 && !mayHaveUnseenReader(it, dag);
+      for (const each of tablesThat(isUnused, dag))
+        yield { ...each, table: 'unused_sources', cells: { parent: each.subject.label } };
     },
-    word: ([{ subject }], dag) => ({
-      at: entryOf(subject, dag),
-      message: `No model, snapshot or exposure reads the source ${quoted(subject.label)}.`,
-    }),
+    word: (rows, dag) =>
+      wording(rows, dag, (what) => `No model, snapshot or exposure reads ${what}.`),
   },
   {
     text: sourceFreshnessUndeclared,
     *rows(dag) {
-      for (const tables of grouped(dag.subjects('source'), (it) => sourceOf(it).id).values()) {
-        const lacking = tables.filter(lacksFreshness);
-        // One threshold on the source would then mend them all.
-        const isWhole = lacking.length > 1 && lacking.length === tables.length;
-        for (const subject of lacking) {
-          const group = isWhole ? sourceOf(subject) : undefined;
-          yield {
-            table: 'sources_without_freshness',
-            subject,
-            group,
-            cells: { resource_name: subject.label },
-          };
-        }
-      }
+      for (const each of tablesThat(lacksFreshness, dag))
+        yield {
+          ...each,
+          table: 'sources_without_freshness',
+          cells: { resource_name: each.subject.label },
+        };
     },
-    word(rows, dag) {
-      const [{ subject, group }] = rows;
-      const what = group
-        ? `for ${counted(rows.length, 'table')} of the source ${quoted(group.label)}`
-        : `for the source ${quoted(subject.label)}`;
-      return {
-        at: group ? sourceEntryOf(subject, dag) : entryOf(subject, dag),
-        message: `No freshness threshold is set ${what}, so a stalled load goes unnoticed.`,
-      };
-    },
+    word: (rows, dag) =>
+      wording(
+        rows,
+        dag,
+        (what) => `No freshness threshold is set for ${what}, so a stalled load goes unnoticed.`,
+      ),
   },
 ];
+
+/** What holds of every table of a source is one fact, about the source. */
+function tablesThat(holds: (table: SourceResource) => boolean, dag: Dag) {
+  return [...grouped(dag.subjects('source'), (it) => sourceOf(it).id).values()].flatMap(
+    (tables) => {
+      const found = tables.filter(holds);
+      const group =
+        found.length > 1 && found.length === tables.length ? sourceOf(tables[0]) : undefined;
+      return found.map((subject) => ({ subject, group }));
+    },
+  );
+}
+
+function wording(rows: Rows, dag: Dag, say: (what: string) => string): Wording {
+  const [{ subject, group }] = rows;
+  if (!group)
+    return { at: entryOf(subject, dag), message: say(`the source ${quoted(subject.label)}`) };
+  const what = `the ${counted(rows.length, 'table')} of the source ${quoted(group.label)}`;
+  return { at: sourceEntryOf(subject, dag), message: say(what) };
+}
 
 function locationOf({ database, schema, alias }: SourceResource): string {
   return [database, schema, alias].filter((part) => part !== undefined).join('.');
