@@ -1,6 +1,7 @@
 // The benchmark command: see docs/benchmarks.md.
 import os from 'node:os';
 import { Command } from 'commander';
+import { compareWithBouncer, type BouncerOptions } from './bouncer';
 import { compareWithDbt } from './compiled';
 import { measureReading } from './reading';
 import { refuteWithRows } from './refute';
@@ -79,6 +80,16 @@ bench
   .option('--engine <folder>', 'the engine that `npm run build` wrote', 'dist/duckdb')
   .action(async (folders: string[], options: WitnessOptions) => {
     printTable(await measureWitnesses(folders, options));
+  });
+
+bench
+  .command('conventions')
+  .description('the failing checks against those of real dbt-bouncer, with every check on')
+  .argument('<projects...>', 'projects that dbt has parsed or built')
+  .option('--bouncer <program>', 'dbt-bouncer', 'dbt-bouncer')
+  .option('--artifacts <folder>', "dbt's artifacts (default: the project's target)")
+  .action((projects: string[], options: BouncerOptions) => {
+    printTable(projects.map((project) => compareWithBouncer(project, options)));
   });
 
 bench.addCommand(speedCommand());

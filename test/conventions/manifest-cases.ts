@@ -214,7 +214,7 @@ export const CASES: readonly Case[] = [
   ['SO007', {}, { ...source(), ...sql(reads(raw('t'))) }, { ...source(), 'tests/t.sql': reads(raw('t')) }, SOURCE],
   ['SO008', {}, { ...source(), ...sql(reads(raw('t'))) }, { ...source(), 'models/a/m.sql': reads(raw('t')) }, `models/a/m.sql:2 «source('raw', 't')»`],
   ['SO009', {}, { ...source(), ...sql(reads(raw('t'))) }, { ...source(), ...sql(reads(raw('t'))), 'models/n.sql': reads(raw('t')) }, SOURCE],
-  ['SO010', {}, source('', 'loader: airbyte'), source(), SOURCE],
+  ['SO010', {}, source('', 'loader: airbyte'), source(), 'models/s.yml:2 «raw»'],
   ['SO011', { keys: ['team'] }, source('config: {meta: {labels: {team: a}}}'), source(), SOURCE],
   ['SO012', OWNER, source(META), source(), SOURCE],
   ['SO013', { column_name_pattern: 'email', meta_key: 'pii' }, source('columns: [{name: email, meta: {pii: true}}]'), source('columns: [{name: email, meta: {pii: false}}]'), 'models/s.yml:5 «email»'],

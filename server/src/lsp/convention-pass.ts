@@ -16,8 +16,8 @@ export interface LoadingDesk {
 /** Gives the passes the findings of a team's conventions. They have one owner for each file. */
 export class ConventionPass {
   private readonly opened = new WeakMap<Findings, Conventions>();
-  /** The projects whose resources have all been read once, so that a graph check is cheap. */
-  private readonly prepared = new WeakSet<Findings>();
+  /** As of the last sweep. Until there has been one, a check of the graph is too slow for typing. */
+  private readonly swept = new WeakMap<Findings, ReadonlyMap<string, readonly Finding[]>>();
   /** The count of changes on disk when each project was last loaded. */
   private readonly loadedAt = new WeakMap<Findings, number>();
 
@@ -45,23 +45,28 @@ export class ConventionPass {
     const conventions = this.opened.get(findings);
     if (!conventions?.file()) return byFile;
     yield* analysis.project.resources.prepare();
-    this.prepared.add(findings);
     for (const id of conventions.subjects()) {
       for (const each of conventions.inspect(id)?.findings ?? [])
         append(byFile, each.place.file, each);
       yield;
     }
+    this.swept.set(findings, byFile);
     return new Map([...byFile].map(([file, found]) => [file, distinct(found)]));
   }
 
   /** Undefined for a file whose findings wait for a sweep, since they are of resources elsewhere. */
   *in(file: string, { analysis, findings }: OpenProject): Generator<void, Finding[] | undefined> {
-    const conventions = this.prepared.has(findings) ? this.opened.get(findings) : undefined;
+    const swept = this.swept.get(findings);
+    const conventions = swept && this.opened.get(findings);
     const config = conventions?.file()?.file;
     const { root, resources } = analysis.project;
     if (!conventions || [undefined, file].includes(config) || file === projectFile(root)) return;
     const found: Finding[] = [];
-    for (const id of resources.inFile(file)) {
+    const own = resources.inFile(file);
+    // A breach by a parent, or by the project, can be marked here too.
+    const parents = own.flatMap((id) => resources.get(id)?.dependsOn.nodes ?? []);
+    const marked = (swept.get(file) ?? []).map(({ node }) => node.id);
+    for (const id of new Set([...own, ...parents, ...marked])) {
       found.push(...(conventions.inspect(id)?.findings ?? []));
       yield;
     }

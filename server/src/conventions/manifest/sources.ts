@@ -91,10 +91,8 @@ export const SOURCE_CHECKS: readonly Check[] = [
     on: 'source',
     parameters: z.object({}),
     breachRestsOn: ['properties'],
-    *check({ label, sourceName, loader, sourceAt }) {
-      if (loader !== '') return;
-      const message = `\`${label}\` has no loader. Add \`loader\` to the source \`${sourceName}\`.`;
-      yield { message, related: sourceAt ? [{ at: sourceAt, message: 'It belongs here.' }] : [] };
+    *check({ sourceName, loader, sourceAt: at }) {
+      if (loader === '') yield { at, message: `The source \`${sourceName}\` has no \`loader\`.` };
     },
   }),
   row('SO011', 'check_source_has_labels_keys', withLabels('source', labelsOf)),
