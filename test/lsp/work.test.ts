@@ -230,6 +230,33 @@ test.skipIf(process.platform === 'win32')('links that loop give a message', asyn
   expect(it.complaints).toEqual([expect.stringMatching(/models\/(up|self.sql) is a link that/)]);
 });
 
+test.each(['models/staging', 'seeds'])(
+  'a folder that cannot be read is a gap, and no ref into %s is called unknown',
+  async (folder) => {
+    const it = withOldFiles({
+      ...SHOP,
+      'models/staging/stg.sql': 'select 1 as n',
+      'seeds/codes.csv': 'n\n',
+      'models/top.sql': "select n from {{ ref('stg') }} union all select n from {{ ref('codes') }}",
+    });
+    // Permissions would not stop root, which some CI systems run as.
+    for (const method of ['accessSync', 'readdirSync'] as const) {
+      const real = fs[method] as (...given: unknown[]) => never;
+      vi.spyOn(fs, method).mockImplementation((...given: unknown[]) => {
+        if (given[0] !== it.path(folder)) return real(...given);
+        throw Object.assign(new Error('denied'), { code: 'EACCES' });
+      });
+    }
+    await it.swept();
+    const [project] = it.session.workspace.projects();
+    expect(it.session.passes.progressOf(project).status()?.gaps).toMatchObject([
+      { path: folder, reason: 'The folder cannot be read: permission is denied.' },
+    ]);
+    expect(it.codes('models/top.sql')).toEqual([]);
+    expect(it.codes(FILE)).toContain(FILTER);
+  },
+);
+
 test('a file that cannot be read is a gap, and stops no other', async () => {
   const it = withOldFiles(SHOP);
   const { openSync } = fs;

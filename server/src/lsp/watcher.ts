@@ -3,7 +3,7 @@ import path from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
 import { CONFIG_NAMES } from '../conventions/config/find';
 import { STORE_FOLDER } from '../store/appender';
-import { canonicalPath, isWithin } from '../workspace/disk';
+import { canonicalPath, isWithin, outermost } from '../workspace/disk';
 import { messageOf } from '../workspace/raised';
 import type { OpenProject } from '../workspace/workspace';
 
@@ -79,9 +79,7 @@ export class Watcher {
     void this.close();
     this.watched = wanted;
     const { workspace, git, migrations = [] } = watched;
-    const projects = [...new Set(watched.projects)].filter(
-      (folder, _, all) => !all.some((other) => other !== folder && isWithin(other, folder)),
-    );
+    const projects = outermost(watched.projects);
     const skipping =
       (roots: readonly string[], isRead: (file: string) => boolean) =>
       (raw: string, stats?: Stats) => {

@@ -76,6 +76,7 @@ function stemOf(name: string): string {
 function mayBeDeclared(reference: Reference, parts: Parts): boolean {
   if (reference.kind === 'ref' && parts.inventory.faults().length > 0) return true;
   return parts.packages.all().some(({ name: owner }) => {
+    if (parts.files(owner, 'lockedFolders').length > 0) return true;
     const evaluate = parts.variables.inProperties(owner);
     return parts.files(owner, 'properties').some(({ file }) => {
       const { data, fault } = parts.yaml(file);

@@ -49,6 +49,10 @@ export function faultsOf(parts: Parts): Fault[] {
       .map(({ at, path }) =>
         faultAt(positions.locate(at), at.file, `There is no ${PROJECT_FILE} in "${path}".`),
       ),
+    ...packages
+      .all()
+      .flatMap(({ name }) => parts.files(name, 'lockedFolders'))
+      .map(({ file }) => ({ file, message: 'The folder cannot be read: permission is denied.' })),
     ...parts.inventory.faults(),
     ...registry.duplicates().flatMap(({ node, winner }) => {
       const other = relativePath(parts.root, winner.file);

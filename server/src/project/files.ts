@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import ignore from 'ignore';
 import type { Host } from './host';
 import type { Package, Packages } from './packages';
@@ -15,6 +16,9 @@ export interface ResourceFile {
 export type FileKind = keyof typeof KINDS;
 export type Files = (packageName: string, kind: FileKind) => readonly ResourceFile[];
 
+/** Stands for the extension of a folder that cannot be listed. No file has it. */
+const LOCKED = '/';
+
 const KINDS = {
   models: { in: 'models', extensions: ['sql', 'py'] },
   seeds: { in: 'seeds', extensions: ['csv'] },
@@ -24,6 +28,7 @@ const KINDS = {
   tests: { in: 'tests', extensions: ['sql'] },
   docs: { in: 'docs', extensions: ['md'] },
   properties: { in: 'resources', extensions: ['yml', 'yaml'] },
+  lockedFolders: { in: 'resources', extensions: [LOCKED] },
 } as const;
 
 /** Far deeper than real projects go; it ends a folder that links to itself. */
@@ -62,7 +67,10 @@ function walk(top: string, owner: Package, allowsJinja: boolean, host: Host): Re
   const found: ResourceFile[] = [];
 
   function visit(folder: string, folders: readonly string[]): void {
-    for (const { name, kind } of host.list(folder)) {
+    const entries = host.list(folder);
+    if (entries.length === 0 && isLocked(folder, host) && !isIgnored?.(`${folder}/`))
+      found.push({ file: folder, folders, stem: '', extension: LOCKED });
+    for (const { name, kind } of entries) {
       if (SKIPPED_NAME.test(name)) continue;
       const path = childPath(folder, name);
       if (kind === 'folder') {
@@ -80,6 +88,11 @@ function walk(top: string, owner: Package, allowsJinja: boolean, host: Host): Re
 
   visit(top, []);
   return found;
+}
+
+function isLocked(folder: string, host: Host): boolean {
+  const { dir, base } = posix.parse(folder);
+  return host.list(dir).some((entry) => entry.name === base && entry.isLocked);
 }
 
 function ignoreRules(owner: Package, host: Host): ((path: string) => boolean) | undefined {

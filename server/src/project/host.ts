@@ -25,6 +25,8 @@ export type FileText =
 export interface FolderEntry {
   readonly name: string;
   readonly kind: 'file' | 'folder';
+  /** A folder that we may not list, and which would otherwise pass for an empty one. */
+  readonly isLocked?: true;
 }
 
 export interface MemoOptions<Key, Value> {

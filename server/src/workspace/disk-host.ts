@@ -84,8 +84,7 @@ function sameText(a: FileText | undefined, b: FileText | undefined): boolean {
 }
 
 function sameEntries(a: readonly FolderEntry[], b: readonly FolderEntry[]): boolean {
-  return (
-    a.length === b.length &&
-    a.every((entry, index) => entry.name === b[index]?.name && entry.kind === b[index].kind)
-  );
+  const isSame = ({ name, kind, isLocked }: FolderEntry, index: number) =>
+    name === b[index]?.name && kind === b[index].kind && isLocked === b[index].isLocked;
+  return a.length === b.length && a.every(isSame);
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FileText, FolderEntry } from '../project/host';
+import { ancestry } from '../project/paths';
 import { decode } from '../text/decode';
 
 /** Where a host's files come from. Nothing here is remembered. */
@@ -41,9 +42,11 @@ export const disk: Files = {
     }
     return entries
       .flatMap((entry): FolderEntry[] => {
-        const target = entry.isSymbolicLink() ? linkTarget(folder, entry.name) : entry;
-        if (target?.isDirectory()) return [{ name: entry.name, kind: 'folder' }];
-        return target?.isFile() ? [{ name: entry.name, kind: 'file' }] : [];
+        const { name } = entry;
+        const target = entry.isSymbolicLink() ? linkTarget(folder, name) : entry;
+        if (target?.isFile()) return [{ name, kind: 'file' }];
+        if (!target?.isDirectory()) return [];
+        return [{ name, kind: 'folder', ...(isLocked(`${folder}/${name}`) && { isLocked: true }) }];
       })
       .sort((a, b) => (a.name < b.name ? -1 : 1));
   },
@@ -58,6 +61,21 @@ export function canonicalPath(file: string, paths: path.PlatformPath = path): st
 
 export function isWithin(folder: string, file: string): boolean {
   return file === folder || file.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+/** Those of the folders that are in no other, each once. */
+export function outermost(folders: Iterable<string>): string[] {
+  const all = new Set(folders);
+  return [...all].filter((folder) => !ancestry(folder).some((up) => up !== folder && all.has(up)));
+}
+
+function isLocked(folder: string): boolean {
+  try {
+    fs.accessSync(folder, fs.constants.R_OK);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ENOENT';
+  }
 }
 
 function withFile(

@@ -3,7 +3,7 @@ import { findProjects, projectAround } from '../project/discover';
 import type { Named, Node } from '../project/node';
 import { ancestry } from '../project/paths';
 import { Analysis, type AnalysisOptions } from './analysis';
-import { disk, isWithin } from './disk';
+import { disk, isWithin, outermost } from './disk';
 import { createDiskHost } from './disk-host';
 import { Findings } from './findings';
 import { hasSql } from './model';
@@ -142,7 +142,8 @@ export class Workspace {
   /** Says that files were written, made or removed; `changedFolders` were made or removed whole. */
   diskChanged(files: Iterable<string>, changedFolders: Iterable<string> = []): void {
     const projects = this.projects();
-    const folders = [...changedFolders];
+    // Each folder costs a look at every file, and `dbt deps` makes hundreds.
+    const folders = outermost(changedFolders);
     // The snapshot must hear of each file before what it held is forgotten.
     const earlier = touchedFiles(this.host, [...files], folders).map((file) => ({
       file,
