@@ -2,12 +2,13 @@ import fs from 'node:fs';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
 import { censusQuery } from '../../server/src/warehouse/feeds/census';
-import { resultOf } from '../../server/src/warehouse/feeds/survey';
+import { resultOf, survey } from '../../server/src/warehouse/feeds/survey';
 import { knownFeed } from '../../server/src/warehouse/feeds/tables';
 import { plainSql } from '../../server/src/warehouse/sql';
 import { folderWith, grainline, read, write } from '../cli/run';
 import { serving } from '../judge/project';
 import { opened } from '../review/project';
+import { fakeDbt } from './fake-dbt';
 
 const FILES = {
   'dbt_project.yml': 'name: shop\n',
@@ -44,15 +45,37 @@ test.each([
 });
 
 const SECRET = 'hush-hush';
-const FAKE_DBT = `#!${process.execPath}
-const say = (it) => console.log('grainline-result:' + JSON.stringify(it));
-say({ ready: 'dev' });
-for (const query of process.argv[process.argv.indexOf('--inline') + 1].split('{% set q %}').slice(1)) {
-  if (query.includes('grainline_names')) say({ columns: ['grainline_names'], rows: [['{"x":null}']] });
-  else if (query.includes('ntile')) say({ columns: ['column_no', 'v'], rows: [['1', '${SECRET}']] });
-  else if (query.includes('grainline_total')) say({ columns: ['grainline_total', 'x'], rows: [['1', '${SECRET}']] });
-  else say({ columns: ['column_name', 'cell_class', 'row_count', 'distinct_count'], rows: [['column:x', 'number:-9999', '4', '1']] });
-}`;
+const REPLIES = [
+  { match: 'grainline_names', rows: [{ grainline_names: '{"x":null}' }] },
+  { match: 'ntile', rows: [{ column_no: 1, v: SECRET }] },
+  { match: 'grainline_total', rows: [{ grainline_total: 1, x: SECRET }] },
+  {
+    match: 'cell_class',
+    rows: [
+      { column_name: 'column:x', cell_class: 'number:-9999', row_count: 4, distinct_count: 1 },
+    ],
+  },
+];
+
+test.skipIf(process.platform === 'win32').each([
+  ['columns', 'grainline_names', { status: 'unknown', reason: 'no answer in 2 s' }, []],
+  ['counts', 'cell_class', { status: 'unknown', reason: 'no answer in 2 s' }, []],
+  ['sample', 'ntile', { status: 'has_placeholders' }, ['raw.t was not sampled: no answer in 2 s']],
+])("a time-out on a table's %s costs only that", async (_, match, result, faults) => {
+  const settings = { 'grainline.yml': 'dialect: duckdb\njudge: { send_rows: true }' };
+  const { analysis } = opened(folderWith({ ...FILES, ...settings }));
+  const { dbt } = fakeDbt([{ match, hang: true }, ...REPLIES]);
+  const found = await survey(analysis, analysis.project.nodesNamed('raw.t'), {
+    dbt,
+    timeoutSeconds: 2,
+  });
+  const [feed] = found.feeds;
+  expect(resultOf(analysis, feed!, found.results.outcomes.get(feed!.node.id))).toMatchObject(
+    result,
+  );
+  expect([found.faults, found.sampled.length]).toEqual([faults, match === 'cell_class' ? 1 : 0]);
+});
+
 const TEST = { name: 'odd_x', schema: 'audit', alias: 'odd_x', attached_node: 'source.shop.raw.t' };
 
 test.skipIf(process.platform === 'win32')(
@@ -60,19 +83,18 @@ test.skipIf(process.platform === 'win32')(
   async () => {
     const root = folderWith({
       ...FILES,
-      dbt: FAKE_DBT,
       'run/manifest.json': JSON.stringify({ nodes: { 'test.shop.odd_x': TEST } }),
       'run/run_results.json': JSON.stringify({
         args: { store_failures: true },
         results: [{ unique_id: 'test.shop.odd_x', status: 'fail', failures: 1 }],
       }),
     });
-    fs.chmodSync(`${root}/dbt`, 0o755);
+    const { dbt } = fakeDbt(REPLIES);
     const { server, env } = await serving({
       answer: ({ criteria }) => ['mixed', 'staff'].find((option) => option in criteria),
     });
     const run = async (args: string) =>
-      (await grainline(root, args, { ...env, GRAINLINE_DBT: `${root}/dbt` })).out;
+      (await grainline(root, args, { ...env, GRAINLINE_DBT: dbt })).out;
     const sent = () => server.requests.filter(({ text }) => text.includes(SECRET)).length;
     const allow = (rows: boolean, model = 'a') =>
       write(

@@ -29,7 +29,7 @@ export async function runAdjudicate(
   const { analysis, picked } = openTables(dir, flags);
   const { project, options } = analysis;
   const given = flags.artifacts ?? (options.manifest && path.dirname(options.manifest));
-  const folder = given ?? (await targetFolder(project));
+  const folder = given ?? targetFolder(project);
   const all = storedTests(project, folder, flags.artifacts ? undefined : options.manifest);
   const tests = all.filter(
     ({ node }) =>

@@ -17,7 +17,8 @@ export interface LoadedRow {
 /** The saved results of `emitQueries`, as if the queries had been run. Rows of others are refused. */
 export function loadResults(files: readonly string[], queries: readonly Query[]): Results {
   const found = new Map(queries.map(({ id }): [string, Row[]] => [id, []]));
-  for (const { query, row, at } of files.flatMap(loadRows)) {
+  const keepsSpaces = queries.some((query) => query.keepsSpaces);
+  for (const { query, row, at } of files.flatMap((file) => loadRows(file, { keepsSpaces }))) {
     const rows = found.get(query);
     if (!rows) {
       throw new WarehouseError(
@@ -37,9 +38,9 @@ export function loadResults(files: readonly string[], queries: readonly Query[])
 }
 
 /** Reads CSV with any usual separator, JSON or JSON Lines. An empty CSV cell is NULL. */
-export function loadRows(file: string): LoadedRow[] {
+export function loadRows(file: string, { keepsSpaces = false } = {}): LoadedRow[] {
   const text = textOf(file);
-  const rows = /^\s*[[{]/.test(text) ? jsonRows(file, text) : csvRows(file, text);
+  const rows = /^\s*[[{]/.test(text) ? jsonRows(file, text) : csvRows(file, text, keepsSpaces);
   return rows.map(({ row: { [QUERY_COLUMN]: query, ...row }, at }) => {
     if (!query?.trim()) throw new WarehouseError(`${at}: this row has no ${QUERY_COLUMN}.`);
     return { query: query.trim(), row, at };
@@ -89,13 +90,15 @@ const DELIMITERS = [',', ';', '\t', '|'];
 /** What psql and its like print under a header and after the rows. */
 const DECORATION = /^(?:[-+=:\s]*|\(\d+ rows?\))$/;
 
-function csvRows(file: string, text: string): Placed[] {
+function csvRows(file: string, text: string, keepsSpaces: boolean): Placed[] {
   const lines = text.split(/\r\n|\r|\n/);
   // A title may stand above the header.
   const start = lines.findIndex((line) => line.toLowerCase().includes(QUERY_COLUMN));
   const top = lines[start];
   if (top === undefined) throw notOurs(file);
   const [delimiter] = DELIMITERS.toSorted((a, b) => top.split(b).length - top.split(a).length);
+  // A console's aligned table pads its cells, the header's too.
+  const isAligned = /(?:^|[,;|]) | (?:[,;|]|$)/.test(top);
   const rows: Placed[] = [];
   let header: string[] = [];
   const take = (cells: string[], line: number) => {
@@ -118,7 +121,7 @@ function csvRows(file: string, text: string): Placed[] {
   try {
     parse(lines.slice(start).join('\n'), {
       delimiter,
-      trim: true,
+      trim: isAligned || !keepsSpaces,
       relax_column_count: true,
       relax_quotes: true,
       on_record(cells: string[], { lines: line }) {

@@ -8,6 +8,8 @@ export interface Query {
   readonly label: string;
   /** Every row comes back, so a query that can give many must limit itself. */
   readonly sql: Sql;
+  /** Its cells are a table's own values, so the spaces around one are part of it. */
+  readonly keepsSpaces?: boolean;
 }
 
 export type Outcome = { readonly kind: 'rows'; readonly rows: readonly Row[] } | Failure;

@@ -91,7 +91,7 @@ export function countKeysBehind(
 export function loadCounts(analysis: Analysis, files: readonly string[]): Probed[] {
   const { project, observations } = analysis;
   const found = new Map<string, Found>();
-  for (const { query, row, at } of files.flatMap(loadRows)) {
+  for (const { query, row, at } of files.flatMap((file) => loadRows(file))) {
     const node = project.node(query);
     if (!node)
       throw new WarehouseError(

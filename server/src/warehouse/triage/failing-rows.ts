@@ -19,7 +19,7 @@ const MAX_CELL_LENGTH = 200;
 export function rowsQuery({ id, test, table }: StoredTest, most: number): Query {
   const name = joined([table.database ?? [], table.schema, table.name].flat(), '.');
   const text = sql`select count(*) over () as grainline_total, t.* from ${name} as t limit ${literal(most)}`;
-  return { id, label: test.name, sql: text };
+  return { id, label: test.name, sql: text, keepsSpaces: true };
 }
 
 /**

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import { z } from 'zod';
-import { asMap, asText } from '../../project/data';
-import { layoutOf, projectFile } from '../../project/layout';
-import type { Data, Node } from '../../project/node';
+import type { Node } from '../../project/node';
+import { resolvePath } from '../../project/paths';
 import type { Project } from '../../project/project';
 import { tokenize } from '../../sql/tokenize';
 import { decode } from '../../text/decode';
@@ -67,19 +66,9 @@ export function storedTests(project: Project, folder: string, manifestFile?: str
 }
 
 /** Where dbt writes its artifacts. */
-export async function targetFolder({ root }: Project): Promise<string> {
-  const { load } = await import('js-yaml');
-  const settings = () => {
-    try {
-      return asMap(load(decode(fs.readFileSync(projectFile(root))), { json: true }) as Data);
-    } catch {
-      return {};
-    }
-  };
+export function targetFolder(project: Project): string {
   const given = process.env.DBT_TARGET_PATH;
-  const isPlain = (value: Data | undefined) => !asText(value)?.includes('{{');
-  const written = given ? { 'target-path': given } : settings();
-  return layoutOf(root, written, (value) => (isPlain(value) ? value : undefined)).target;
+  return given ? resolvePath(project.root, given) : project.targetFolder();
 }
 
 /** Enough to say what a test checks. */
