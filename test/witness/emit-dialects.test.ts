@@ -4,11 +4,8 @@ import type { Database } from '../../server/src/witness/database';
 import { emitProgram } from '../../server/src/witness/emit/emit';
 import { overloadsOf } from '../../server/src/witness/emit/functions';
 import { AGGREGATES, WINDOW_FUNCTIONS } from '../../server/src/witness/emit/measures';
-import {
-  applyTranslation,
-  templated,
-  type Overload,
-} from '../../server/src/witness/emit/translation';
+import type { Overload } from '../../server/src/witness/emit/overloads';
+import { applyTranslation, templated } from '../../server/src/witness/emit/translation';
 import { NULL } from '../../server/src/witness/emit/types';
 import type { Cell } from '../../shared/src/witness';
 import { projectWith } from '../support/project';

@@ -97,11 +97,6 @@ describe('inputs', () => {
       expected.split(', ').sort(),
     );
   });
-
-  it('say what text must read as', () => {
-    const [column] = programOf("select cast(nullif(x, '') as date) as d from t").inputs[0].columns;
-    expect(column).toMatchObject({ type: 'VARCHAR', readAs: 'DATE' });
-  });
 });
 
 describe('origins', () => {
@@ -116,7 +111,7 @@ describe('origins', () => {
     const subject = read(REVENUE);
     const program = emitProgram(subject);
     const join = find(subject.plan, 'join');
-    const { sql, columns, origins } = program.select(join, {
+    const { sql, columns } = program.select(join, {
       origins: [join.left, program.inputs[1]],
     });
     expect(columns.map(({ name }) => name)).toEqual([
@@ -125,10 +120,8 @@ describe('origins', () => {
       'total',
       'order_id',
     ]);
-    const { rows } = await database.run(
-      `${loading(program, SHOP)} SELECT ${program.nameOf(columns[2])}, ${origins.join()} FROM (${sql})`,
-    );
-    expect(rows).toEqual([
+    const { rows } = await database.run(loading(program, SHOP) + sql);
+    expect(rows.map((row) => [row[2], ...row.slice(columns.length)])).toEqual([
       [30, '[0]', '[0]'],
       [30, '[0]', '[1]'],
       [5, '[1]', '[]'],
@@ -241,7 +234,7 @@ describe('slices and stand-ins', () => {
     'select x from {{ unknown_macro() }}',
   ])('cuts at what cannot be run: %s', async (sql) => {
     const program = programOf(sql);
-    expect(program.cuts).toHaveLength(1);
+    expect(program.standIns).toMatchObject([{ kind: 'cut' }]);
     expect(program.result().sql).not.toContain('read_csv');
     await expect(rowsOf(program, {})).resolves.toBeDefined();
   });

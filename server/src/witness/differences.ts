@@ -1,14 +1,9 @@
-import { counted } from '../../../shared/src/counted';
 import type { Cell } from '../../../shared/src/witness';
 import { quoted } from '../facts/evidence';
 import type { Damage } from './claim';
 import type { Overrides } from './emit/program';
 import type { Seen, SeenRow, Trial } from './trial';
-
-/** A sentence has room for about this many of a row's values. */
-const TOLD_COLUMNS = 2;
-/** Sums of fractions in another order differ in later digits than these. */
-const DIGITS = 12;
+import { cellText, DIGITS, rowsText, rowText, TOLD_COLUMNS } from './wording';
 
 /** How one result differs from another, whatever the order of their rows. */
 export interface Difference {
@@ -66,27 +61,6 @@ function effectOf({ extra, missing, cells }: Difference, result: Seen, expected:
   const lacking = rowText(expected, expected.rows[missing[0] ?? 0]);
   if (extra.length === 0 && missing.length === 1) return `the result lacks ${lacking}`;
   return `the result has ${rowsText(result.rows.length)} instead of ${expected.rows.length || 'none'}`;
-}
-
-export function rowsText(count: number): string {
-  return count === 0 ? 'no rows' : counted(count, 'row');
-}
-
-/** "the row with `order_id` 1 and `total` 30". */
-export function rowText({ names }: Seen, row: SeenRow | undefined): string {
-  const values = names.flatMap((name, at) => {
-    const cell = row?.cells[at] ?? null;
-    return cell === null ? [] : [`${quoted(name)} ${cellText(cell)}`];
-  });
-  return values.length > 0
-    ? `the row with ${values.slice(0, TOLD_COLUMNS).join(' and ')}`
-    : 'a row of NULLs';
-}
-
-export function cellText(cell: Cell | undefined): string {
-  if (cell === null || cell === undefined) return 'NULL';
-  if (typeof cell === 'number') return String(Number(cell.toPrecision(DIGITS)));
-  return typeof cell === 'string' ? `'${cell}'` : String(cell);
 }
 
 /** The groups of two or more items that have the same values. */

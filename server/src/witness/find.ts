@@ -2,6 +2,7 @@ import type { WitnessOutcome } from '../../../shared/src/witness';
 import { quoted } from '../facts/evidence';
 import type { Comparison, ModelChange } from '../workspace/comparison';
 import type { Finding, Findings } from '../workspace/findings';
+import { messageOf } from '../workspace/raised';
 import { CHECKS } from './checks/catalogue';
 import type { Database } from './database';
 import { proveGrainChange } from './grain-change';
@@ -68,8 +69,7 @@ function inTurn(
       return await seek({ signal, deadline: performance.now() + TIME_LIMIT_MS });
     } catch (error) {
       signal?.throwIfAborted();
-      const cause = error instanceof Error ? error.message : String(error);
-      return { kind: 'none', reason: `The search for rows failed: ${cause}` };
+      return { kind: 'none', reason: `The search for rows failed: ${messageOf(error)}` };
     }
   };
   const outcome = (turns.get(database) ?? Promise.resolve()).then(run, run);

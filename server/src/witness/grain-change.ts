@@ -6,9 +6,10 @@ import type { Relation } from '../plan/plan';
 import { outputOf } from '../plan/walk';
 import type { Analysis } from '../workspace/analysis';
 import type { Comparison, ModelChange } from '../workspace/comparison';
-import { read, together } from './checks/parts';
+import { together } from './checks/grouped-call';
 import type { Database } from './database';
-import { alike, cellText, indexesIn, rowsText } from './differences';
+import { alike, indexesIn } from './differences';
+import { referenceTo } from './emit/steps';
 import { leavesOf, wholeColumns } from './extent';
 import { Layout, Routes } from './layout';
 import { inputTable, resultTable } from './present';
@@ -19,6 +20,7 @@ import { search, type Budget } from './search';
 import { subjectOf } from './suspect';
 import type { Data } from './tables';
 import { Trial, type Seen } from './trial';
+import { cellText, rowsText } from './wording';
 
 /** A model seldom has more keys than this that an edit could move. */
 const MAX_KEYS = 3;
@@ -115,7 +117,7 @@ function twinsIn(layout: Layout, key: readonly string[]): Aim {
     outputOf(relation).filter(({ name }) => key.includes(name.toLowerCase()));
   const input = leavesOf(root, layout, []).find((leaf) => named(leaf).length > 0);
   const through = input && named(root).length < key.length ? [root, input] : [root];
-  const at = new Map(through.map((each) => [each, together(named(each).map(read))]));
+  const at = new Map(through.map((each) => [each, together(named(each).map(referenceTo))]));
   return { through, count: 2, varied: root, blamed: root, at };
 }
 

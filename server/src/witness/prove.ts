@@ -16,6 +16,8 @@ import { Trial, type Seen } from './trial';
 /** A note names this many stand-ins, and counts the rest. */
 const TOLD_STAND_INS = 3;
 
+/** A wide table keeps room for the columns that the explanation names. */
+const DAMAGED_COLUMNS = 3;
 /** DuckDB is slow to plan this many operators, so a slice of them gets its turn sooner. */
 const LARGE_PLAN = 30;
 const TRIALS_OF_LARGE_PLAN = 3;
@@ -39,7 +41,7 @@ export async function prove(
   }));
   const failures: Failure[] = [];
   while (open.length > 0 && performance.now() < budget.deadline) {
-    const [next] = open.splice(0, 1);
+    const next = open.shift();
     const extent = next?.extents.next();
     if (!next || !extent || extent.done) continue;
     const { claim } = next;
@@ -128,7 +130,7 @@ function witnessFrom(
 ): Witness {
   const { explanation, result, marked, expected, reordered } = damage;
   const text = `${explanation} ${suspect.report.message}`;
-  const important = [...damage.columns.slice(0, 3), ...namedIn(text)];
+  const important = [...damage.columns.slice(0, DAMAGED_COLUMNS), ...namedIn(text)];
   const tables = [...candidate.data.keys()];
   const isOwn = (table: (typeof tables)[number]) =>
     layout.inputOf(table)?.relations.some((each) => layout.subjectOf(each) === layout.subject);

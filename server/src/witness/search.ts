@@ -1,3 +1,4 @@
+import { messageOf } from '../workspace/raised';
 import type { Candidate } from './rows/candidates';
 import { isAllowed, MAX_ROWS, type Data } from './tables';
 
@@ -32,7 +33,7 @@ export async function search<Found>(
       return found;
     } catch (error) {
       signal?.throwIfAborted();
-      faults.push(error instanceof Error ? error.message : String(error));
+      faults.push(messageOf(error));
       return undefined;
     }
   };

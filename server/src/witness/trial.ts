@@ -25,8 +25,7 @@ export interface SeenRow {
 /** One program on one set of rows. It must be done with before the database is put to other use. */
 export class Trial {
   private constructor(
-    readonly layout: Layout,
-    readonly data: Data,
+    private readonly layout: Layout,
     private readonly database: Database,
   ) {}
 
@@ -42,9 +41,8 @@ export class Trial {
         });
       return [[input, rows.map(cellsOf)] as const];
     });
-    const sql = layout.program.load(new Map(loaded));
-    if (sql.trim() !== '') await database.run(sql);
-    return new Trial(layout, data, database);
+    await database.run(layout.program.load(new Map(loaded)));
+    return new Trial(layout, database);
   }
 
   result(options?: SelectOptions): Promise<Seen> {

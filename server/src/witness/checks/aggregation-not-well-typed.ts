@@ -6,12 +6,17 @@ import { columnFinder } from '../../facts/names';
 import type { Column } from '../../plan/expression';
 import type { Relation } from '../../plan/plan';
 import type { Claims } from '../claim';
-import { alike, cellText, indexesIn, rowsText } from '../differences';
+import { alike, indexesIn } from '../differences';
+import { referenceTo } from '../emit/steps';
 import { Routes } from '../layout';
 import type { Arrange } from '../rows/aim';
+import { cellText, rowsText } from '../wording';
 import { feedsWhere } from './feeds';
+import { callAt } from './grouped-call';
 import { intoOneGroup } from './overcount';
-import { callAt, read } from './parts';
+
+/** Each is a search of its own, and all share one time limit. */
+const MAX_VARIED_SOURCES = 2;
 
 /** Where a scan's rows say what unit their values are in: in a column, or once for all. */
 interface Source {
@@ -59,7 +64,10 @@ export const aggregationNotWellTyped: Claims = function* (suspect) {
   const extras = [value, ...keys];
   const origins = sources.map(({ scan }) => scan);
   const perRow = sources.filter(({ unit }) => typeof unit !== 'string');
-  for (const source of [...perRow.slice(0, 2), ...(sources.length > 1 ? [undefined] : [])]) {
+  for (const source of [
+    ...perRow.slice(0, MAX_VARIED_SOURCES),
+    ...(sources.length > 1 ? [undefined] : []),
+  ]) {
     const at = new Map([[operator, intoOneGroup(grouped)]]);
     if (source) at.set(source.scan, inAnother(source));
     const through = source ? [operator, source.scan] : [operator];
@@ -67,7 +75,7 @@ export const aggregationNotWellTyped: Claims = function* (suspect) {
       aim: { through, count: 2, varied: input, blamed: source?.scan ?? input, at },
       last: operator,
       columns,
-      extras: [...extras, ...held.map(read)],
+      extras: [...extras, ...held.map(referenceTo)],
       keep: held,
       feeds,
       async check(trial) {
@@ -75,7 +83,7 @@ export const aggregationNotWellTyped: Claims = function* (suspect) {
         const units: Cell[][] = [];
         for (const { scan, unit } of sources) {
           const { rows } = await trial.rowsOf(scan, {
-            extras: typeof unit === 'string' ? [] : [read(unit)],
+            extras: typeof unit === 'string' ? [] : [referenceTo(unit)],
           });
           units.push(
             rows.map((row) => (typeof unit === 'string' ? unit : (row.extras[0] ?? null))),

@@ -4,7 +4,8 @@ import { columnsIn } from '../../plan/walk';
 import { operationsIn } from '../../rules/joins/occurrences';
 import type { Claims } from '../claim';
 import { termOf } from '../rows/terms';
-import { connected, misreading } from './parts';
+import { connected } from './expressions';
+import { misreading } from './misreading';
 
 /** Wrong: a row fares otherwise than it would with brackets around the alternatives. */
 export const andOrPrecedence: Claims = function* ({ report: { at, about }, context }) {

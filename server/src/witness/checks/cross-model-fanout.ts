@@ -7,10 +7,13 @@ import { overcountsIn } from '../../rules/fanout/overcounts';
 import { nameOfValue } from '../../rules/groupings';
 import { relationsOf, type RuleContext } from '../../rules/rule';
 import type { Claim, Claims } from '../claim';
-import { againstIntended, cellText, keyOf } from '../differences';
+import { againstIntended, keyOf } from '../differences';
+import { referenceTo } from '../emit/steps';
 import { Routes } from '../layout';
 import type { Arrange } from '../rows/aim';
+import { cellText } from '../wording';
 import { feedsWhere } from './feeds';
+import { callAt, together, type GroupedCall } from './grouped-call';
 import {
   countingOnce,
   fanoutOf,
@@ -19,7 +22,6 @@ import {
   repeatedValue,
   rowsNeededBy,
 } from './overcount';
-import { callAt, read, together, type GroupedCall } from './parts';
 
 /** Wrong: as for a join of the model's own, with the models between run too. */
 export const crossModelFanout: Claims = function* (suspect) {
@@ -68,7 +70,7 @@ function fromFacts(
   );
   const ofStated = closure(dependencies, stated.slice(0, 1), assumingNonNull(repeated));
   const same = [...known].flatMap(([column, each]) =>
-    isRepeated(each) || ofStated.has(each.value) ? [read(column)] : [],
+    isRepeated(each) || ofStated.has(each.value) ? [referenceTo(column)] : [],
   );
   const twice: Arrange = (demands, row, earlier) =>
     earlier.length !== 1 || together(same)(demands, row, earlier);

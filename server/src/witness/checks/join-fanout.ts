@@ -8,10 +8,12 @@ import { overcountsIn } from '../../rules/fanout/overcounts';
 import { relationsOf, type RuleContext } from '../../rules/rule';
 import type { Claim, Claims } from '../claim';
 import { againstIntended, alike, indexesIn, keyOf } from '../differences';
+import { referenceTo } from '../emit/steps';
 import { namedIn } from '../present';
 import type { Arrange } from '../rows/aim';
+import { connected } from './expressions';
+import { callAt } from './grouped-call';
 import { fanoutOf, overcount, type Fanout } from './overcount';
-import { callAt, connected, read } from './parts';
 
 /** Wrong: one row of a side is counted twice, or comes out twice. */
 export const joinFanout: Claims = function* ({ report, context }) {
@@ -63,7 +65,13 @@ function forgottenPairs(
 function mismatch(fanout: Fanout, pairs: readonly Pair[], last: Claim['last']): Claim {
   const { join, repeated, many } = fanout;
   const equal = pairs.map(([own, other]): Expression => {
-    return { kind: 'compare', operator: '=', left: read(own), right: read(other), span: join.span };
+    return {
+      kind: 'compare',
+      operator: '=',
+      left: referenceTo(own),
+      right: referenceTo(other),
+      span: join.span,
+    };
   });
   const whole = join.condition && connected('and', join.condition, ...equal);
   const intended = {

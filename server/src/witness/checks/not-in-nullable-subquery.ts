@@ -4,7 +4,9 @@ import type { Expression } from '../../plan/plan';
 import { outputOf } from '../../plan/walk';
 import type { Claims } from '../claim';
 import { termOf } from '../rows/terms';
-import { coalesced, holderOf, misreading, nullTest, occurrenceOf } from './parts';
+import { coalesced, nullTest } from './expressions';
+import { holderOf } from './holder';
+import { misreading, occurrenceOf } from './misreading';
 
 /** Wrong: a value that is not in the list fares otherwise than if the list had no NULL. */
 export const notInNullableSubquery: Claims = function* (suspect) {

@@ -3,7 +3,8 @@ import type { Expression } from '../../plan/plan';
 import { columnsIn } from '../../plan/walk';
 import type { Claims } from '../claim';
 import { termOf } from '../rows/terms';
-import { coalesced, connected, misreading, nullTest, occurrenceOf } from './parts';
+import { coalesced, connected, nullTest } from './expressions';
+import { misreading, occurrenceOf } from './misreading';
 
 /** Wrong: some terms have a value, and the sum is NULL where 0 for the others would give one. */
 export const nullArithmetic: Claims = function* (suspect) {

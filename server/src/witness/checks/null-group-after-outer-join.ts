@@ -5,9 +5,12 @@ import { columnsIn, outputOf } from '../../plan/walk';
 import { groupingsIn } from '../../rules/groupings';
 import { relationsOf } from '../../rules/rule';
 import type { Claims } from '../claim';
-import { alike, cellText, indexesIn, keyOf, rowText } from '../differences';
+import { alike, indexesIn, keyOf } from '../differences';
+import { referenceTo } from '../emit/steps';
 import type { Arrange } from '../rows/aim';
-import { holderOf, read, together } from './parts';
+import { cellText, rowText } from '../wording';
+import { together } from './grouped-call';
+import { holderOf } from './holder';
 
 /** Wrong: two unmatched rows that looked for different things land in one group, keyed by NULL. */
 export const nullGroupAfterOuterJoin: Claims = function* ({ report, context }) {
@@ -32,7 +35,7 @@ export const nullGroupAfterOuterJoin: Claims = function* ({ report, context }) {
         .inOrder(sought)
         .map((column) => () => demands.compare(row.get(column), 'distinct', first.get(column))),
     );
-  const extras = sought.map(read);
+  const extras = sought.map(referenceTo);
   yield {
     aim: {
       through: [operator, join],

@@ -3,8 +3,10 @@ import { isNullLiteral } from '../../facts/rejection';
 import type { Expression } from '../../plan/plan';
 import { columnsIn, operandsOf } from '../../plan/walk';
 import type { Claims } from '../claim';
+import { referenceTo } from '../emit/steps';
 import { termOf } from '../rows/terms';
-import { connected, misreading, nullTest, occurrenceOf, read } from './parts';
+import { connected, nullTest } from './expressions';
+import { misreading, occurrenceOf } from './misreading';
 
 /** Wrong: a row with NULL there fares otherwise than if the comparison allowed for it. */
 export const nullUnsafeComparison: Claims = function* (suspect) {
@@ -26,7 +28,7 @@ export const nullUnsafeComparison: Claims = function* (suspect) {
   }
   const named = columnsIn(part).filter((column) => column.name === name);
   const made = operands.filter(({ kind }) => kind !== 'column' && kind !== 'literal');
-  const values = [...new Set(named)].map(read).concat(made);
+  const values = [...new Set(named)].map(referenceTo).concat(made);
   const [first, ...others] = values.map((value) => nullTest(value));
   if (!first) return;
   const lacking = connected('and', nullTest(part), connected('or', first, ...others));
@@ -45,7 +47,7 @@ export const nullUnsafeComparison: Claims = function* (suspect) {
         (value) => () => demands.isNull(termOf(value, row)) && isUnknown(),
       );
       if (!sketch.any(sketch.choices.inOrder(choices))) return false;
-      const rest = part.kind === 'not' ? columnsIn(part).map(read) : operands;
+      const rest = part.kind === 'not' ? columnsIn(part).map(referenceTo) : operands;
       for (const each of rest) sketch.any([() => demands.hasValue(termOf(each, row))]);
       return true;
     },

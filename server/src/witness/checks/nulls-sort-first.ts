@@ -5,7 +5,7 @@ import type { Claims } from '../claim';
 import { againstIntended } from '../differences';
 import type { Arrange } from '../rows/aim';
 import { termOf } from '../rows/terms';
-import { together } from './parts';
+import { together } from './grouped-call';
 
 interface Sorting {
   readonly partition: readonly Expression[];

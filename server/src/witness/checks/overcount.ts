@@ -3,12 +3,13 @@ import { quoted } from '../../facts/evidence';
 import type { Join, Measure, Relation } from '../../plan/plan';
 import { nameOfValue } from '../../rules/groupings';
 import type { Claim } from '../claim';
-import { againstIntended, alike, cellText, keyOf } from '../differences';
+import { againstIntended, alike, keyOf } from '../differences';
 import type { Overrides } from '../emit/program';
 import type { Arrange } from '../rows/aim';
 import { termOf, type Term } from '../rows/terms';
 import type { SeenRow } from '../trial';
-import { together, type GroupedCall } from './parts';
+import { cellText } from '../wording';
+import { together, type GroupedCall } from './grouped-call';
 
 const COUNTING = /sum|count|agg|list|concat/;
 

@@ -4,10 +4,12 @@ import type { Column } from '../../plan/expression';
 import type { Expression, Relation } from '../../plan/plan';
 import { columnsIn, inputsOf, outputOf } from '../../plan/walk';
 import type { Claim, Claims } from '../claim';
-import { alike, cellText, indexesIn } from '../differences';
+import { alike, indexesIn } from '../differences';
+import { referenceTo } from '../emit/steps';
 import { termOf } from '../rows/terms';
 import type { Occurrence } from '../../rules/joins/occurrences';
-import { letsDecide, misreading, occurrenceOf, read } from './parts';
+import { cellText } from '../wording';
+import { letsDecide, misreading, occurrenceOf } from './misreading';
 
 const NEVER_TRUE = ['<>', '<', '>', 'distinct'];
 
@@ -22,7 +24,7 @@ export const selfComparison: Claims = function* (suspect) {
   const [own] = columnsIn(value);
   const namesake = own && again.kind === 'column' ? namesakeOf(own, relation) : undefined;
   if (part.kind === 'compare' && namesake) {
-    const meant = { ...part, right: read(namesake) };
+    const meant = { ...part, right: referenceTo(namesake) };
     yield misreading(occurrence, {
       meant,
       cause: `The two tables differ in ${quoted(namesake.name)}, which is compared only with itself`,
@@ -38,7 +40,7 @@ export const selfComparison: Claims = function* (suspect) {
 function indifference(occurrence: Occurrence, value: Expression, name: string): Claim {
   const { part, relation, into } = occurrence;
   const others = columnsIn(part).filter((column) => !columnsIn(value).includes(column));
-  const extras = [value, part, ...others.map(read)];
+  const extras = [value, part, ...others.map(referenceTo)];
   const isJoin = relation.kind === 'join';
   const source = isJoin ? relation : (inputsOf(relation)[0] ?? relation);
   const side = inputsOf(source).find((each) =>

@@ -5,9 +5,10 @@ import type { Relation } from '../../plan/plan';
 import { relationsOf } from '../../rules/rule';
 import type { Claims } from '../claim';
 import { alike, indexesIn } from '../differences';
+import { referenceTo } from '../emit/steps';
 import { Routes } from '../layout';
 import type { Arrange } from '../rows/aim';
-import { read, together } from './parts';
+import { together } from './grouped-call';
 
 const NAMED_AS_START = /from|start|begin/i;
 const NAMED_AS_END = /(?:_to|until)$|end/i;
@@ -47,7 +48,7 @@ export const snapshotTemporalFilterMissing: Claims = function* ({ report, contex
         () => demands.compare(row.get(start), '<', row.get(end)),
       ];
       return (
-        together(key.map(read))(demands, row, earlier) &&
+        together(key.map(referenceTo))(demands, row, earlier) &&
         demands.compare(first.get(end), '=', row.get(start)) &&
         demands.sketch.any(ends)
       );
@@ -55,7 +56,7 @@ export const snapshotTemporalFilterMissing: Claims = function* ({ report, contex
     const at = new Map<Relation, Arrange>([[scan, succeeding]]);
     if (operator.kind === 'aggregate')
       at.set(operator, together(operator.keys.map((it) => it.expression)));
-    const extras = [start, end, ...key].map(read);
+    const extras = [start, end, ...key].map(referenceTo);
     yield {
       aim: {
         through: [operator, scan],

@@ -5,7 +5,7 @@ import { columnsIn, conjunctsOf, expressionsOf, outputOf } from '../../plan/walk
 import { relationsOf } from '../../rules/rule';
 import type { Claims } from '../claim';
 import { againstIntended } from '../differences';
-import { coalesced } from './parts';
+import { coalesced } from './expressions';
 
 /** Wrong: a row that the outer join kept is lost, which a condition in ON would have let through. */
 export const whereOnOuterJoinedNullable: Claims = function* ({ report, context }) {

@@ -3,11 +3,12 @@ import { columnsIn, outputOf } from '../../plan/walk';
 import { specOf, windowCallsIn } from '../../rules/reproducibility/windows';
 import { shownName } from '../../rules/shown-name';
 import type { Claims } from '../claim';
-import { alike, cellText, differenceOf, rowsText } from '../differences';
+import { alike, differenceOf } from '../differences';
 import { namedIn } from '../present';
 import type { Arrange } from '../rows/aim';
 import { termOf } from '../rows/terms';
-import { together } from './parts';
+import { cellText, rowsText } from '../wording';
+import { together } from './grouped-call';
 
 /** Wrong: two rows tie in the window's order, and the same rows in reverse give another result. */
 export const windowTies: Claims = function* ({ report, context }) {

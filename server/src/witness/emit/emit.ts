@@ -69,16 +69,13 @@ export function emitProgram(subject: Subject, options: ProgramOptions = {}): Pro
       standIns.length === 0 &&
       outputOf(root).every((column) => outputs.includes(column)),
     standIns,
-    cuts: survey.relations.filter(
-      (relation) => relation.kind !== 'scan' && survey.steps.get(relation)?.kind === 'input',
-    ),
     relations: survey.relations,
+    // With no input, it is still a statement that can be run.
     load: (rows) =>
       inputs.map((input) => creationOf(input, rows.get(input) ?? [])).join('\n') ||
       'DROP TABLE IF EXISTS input_0;',
     select: (relation, wanted = {}) => write(relation, wanted),
     result: (wanted = {}) => write(root, wanted, outputs),
-    nameOf,
     typeOf(column) {
       if (!types) {
         const writer = new Writer(survey, sources, nameOf, {});

@@ -1,6 +1,6 @@
 import type { DialectName } from '../../sql/dialects';
+import { overloadOf, overloads, type Overload } from './overloads';
 import { NOW } from './program';
-import { overloadOf, overloads, type Overload } from './translation';
 
 /**
  * The only scalar functions that are ever emitted, beside those of dates.ts and operators.ts. All

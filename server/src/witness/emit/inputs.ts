@@ -48,7 +48,7 @@ interface DraftColumn {
   readonly rank: number;
 }
 
-export class DraftTable {
+class DraftTable {
   readonly relations: Relation[] = [];
   private readonly columns = new Map<string | Column, DraftColumn>();
 
@@ -85,11 +85,9 @@ export class DraftTable {
       let name = wanted;
       for (let count = 2; taken.has(name); count++) name = `${wanted} (${count})`;
       taken.add(name);
-      const type = declared ?? ballot.result();
       return {
         name,
-        type,
-        readAs: type === 'VARCHAR' ? ballot.runnerUp() : undefined,
+        type: declared ?? ballot.result(),
         columns: reads.filter(({ standsFor }) => !standsFor).map(({ column }) => column),
         standsFor: reads.flatMap(({ standsFor }) => standsFor ?? []),
       };

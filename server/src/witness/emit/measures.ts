@@ -1,7 +1,8 @@
 import { words } from '../../facts/functions';
 import type { Expression, Frame, Measure, Ordering, WindowCall } from '../../plan/plan';
 import type { Manner } from './manners';
-import { conform, fill, overloadOf, overloads, type Overload, type Signature } from './translation';
+import { overloadOf, overloads, type Overload } from './overloads';
+import { conform, fill, type Signature } from './translation';
 import { coerce, type Sql } from './types';
 
 /** An aggregate or window call as one of DuckDB's. */

@@ -15,8 +15,6 @@ export interface Program {
   /** It is the model's own root with all its columns, nothing was cut, and nothing stands in. */
   readonly whole: boolean;
   readonly standIns: readonly StandIn[];
-  /** The operators that became input tables: those asked for, and those that cannot be emitted. */
-  readonly cuts: readonly Relation[];
   /** The operators that are run, inputs before their readers. Those of fed parents are included. */
   readonly relations: readonly Relation[];
 
@@ -24,7 +22,7 @@ export interface Program {
   load(rows: ReadonlyMap<InputTable, readonly InputRow[]>): string;
   /**
    * One SELECT, with no semicolon, that can be wrapped in another. It gives an operator's live
-   * columns under `nameOf`, then the origins, then the extras, in an order of rows that depends only
+   * columns under names such as `c12`, then the origins, then the extras, in an order of rows that depends only
    * on the inputs. The operator is one of `relations`, and reads no column of an enclosing query.
    * It throws if the SQL would be too long to run.
    */
@@ -32,8 +30,6 @@ export interface Program {
   /** The same for the root, with its columns under the names that the model gives them. */
   result(options?: SelectOptions): Selection;
 
-  /** A column's name in a `select`, such as `c12`. It needs no quotes. */
-  nameOf(column: Column): string;
   /** Undefined if the column is not live. */
   typeOf(column: Column): SqlType | undefined;
 }
@@ -123,8 +119,6 @@ export interface InputColumn {
   /** The parent's name for it; for a stand-in, the expression as written. Unique in its table. */
   readonly name: string;
   readonly type: SqlType;
-  /** For text that the query converts, the type that its values should read as. */
-  readonly readAs?: SqlType | undefined;
   /** The plan columns that read it, one for each scan. None for a stand-in. */
   readonly columns: readonly Column[];
   /** The expressions that read it in place of being computed. The parent has no such column. */

@@ -62,12 +62,6 @@ export class Ballot {
     return this.within(best ?? 'VARCHAR');
   }
 
-  /** Another type that text is converted to somewhere. */
-  runnerUp(): SqlType | undefined {
-    const other = this.best((kind, weight) => kind !== 'VARCHAR' && weight >= WEIGHT.suggestion);
-    return other && this.within(other);
-  }
-
   private within(kind: SqlType | 'number' | 'moment'): SqlType {
     const weightOf = (type: SqlType) => this.root().votes.get(type) ?? 0;
     if (kind === 'number' || (kind !== 'moment' && isNumber(kind))) {
@@ -78,8 +72,8 @@ export class Ballot {
     return weightOf('DATE') > weightOf('TIMESTAMP') ? 'DATE' : 'TIMESTAMP';
   }
 
-  private best(allows: (kind: string, weight: number) => boolean) {
-    const ranked = [...this.root().votes].filter(([kind, weight]) => allows(kind, weight));
+  private best(allows: (kind: string) => boolean) {
+    const ranked = [...this.root().votes].filter(([kind]) => allows(kind));
     return ranked.sort(([, one], [, other]) => other - one)[0]?.[0];
   }
 
