@@ -1,24 +1,11 @@
 import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
 import type { Project } from '../project/project';
 import { MAX_TEMPLATE_BYTES, nextBatch, readsEphemeral, type Batch } from './batch';
+import { argumentsOf, environment, scratchFolder, type DbtOptions } from './dbt-command';
 import { errorText, eventOf } from './dbt-log';
 import { findDbt, invoke } from './dbt-process';
 import { WarehouseError } from './error';
 import type { Failure, Outcome, Query, Results } from './query';
-
-/** How to reach the warehouse. Each of these is passed to dbt, which holds the credentials. */
-export interface DbtOptions {
-  readonly dbt?: string | undefined;
-  readonly profilesDir?: string | undefined;
-  readonly target?: string | undefined;
-  /** YAML or JSON, as dbt takes it. */
-  readonly vars?: string | undefined;
-  /** For each query, and for dbt's start-up. */
-  readonly timeoutSeconds?: number | undefined;
-  readonly env?: NodeJS.ProcessEnv | undefined;
-}
 
 export interface RunOptions extends DbtOptions {
   readonly signal?: AbortSignal | undefined;
@@ -35,8 +22,6 @@ export interface Progress {
 export const DEFAULT_TIMEOUT_SECONDS = 300;
 /** A short limit is meant for the scans. A large project takes dbt this long to parse. */
 const MIN_START_SECONDS = 120;
-/** dbt shows five rows unless told otherwise, and Core and Fusion spell "all" differently. */
-const SHOWN_ROWS = 1_000_000;
 
 /**
  * Runs queries through the user's `dbt show`. One that fails or times out costs only itself, and a
@@ -123,7 +108,7 @@ async function settle(run: Run, queries: readonly Query[]): Promise<void> {
 
 /** One call of dbt. It records the answers, and says why the rest got none. */
 async function show(run: Run, batch: Batch) {
-  const { options, outcomes, total } = run;
+  const { program, project, scratch, options, outcomes, total } = run;
   const limit = options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
   const env = environment(options.env ?? process.env);
   const waiting = [...batch.queries];
@@ -162,8 +147,8 @@ async function show(run: Run, batch: Batch) {
   };
 
   options.signal?.addEventListener('abort', abort);
-  const invocation = { program: run.program, args: argumentsOf(run, batch), cwd: run.project.root };
-  const ended = invoke({ ...invocation, env, signal: stop.signal, onLine });
+  const args = argumentsOf(batch.template, project, scratch, options);
+  const ended = invoke({ program, args, cwd: project.root, env, signal: stop.signal, onLine });
   advance();
   const code = await ended.finally(() => {
     clearTimeout(timer);
@@ -187,55 +172,3 @@ const NO_ANSWER = {
   absent: 'it is not built in this target',
   garbled: "dbt's answer could not be read",
 };
-
-function argumentsOf({ project, options, scratch }: Run, { template }: Batch): string[] {
-  const { profilesDir, target, vars } = options;
-  const optional = {
-    '--profiles-dir': profilesDir && path.resolve(profilesDir),
-    '--target': target,
-    '--vars': vars,
-  };
-  // dbt 1.5 and 1.6 take global flags only before the command. Up to 1.8, --quiet hides results.
-  return [
-    ...['--log-format', 'json', '--log-level', 'info', '--log-path', path.join(scratch, 'logs')],
-    ...['--no-version-check', '--no-send-anonymous-usage-stats'],
-    ...['show', '--inline', template, '--output', 'json', '--limit', String(SHOWN_ROWS)],
-    ...['--project-dir', project.root, '--target-path', scratch],
-    ...Object.entries(optional).flatMap(([flag, value]) => (value ? [flag, value] : [])),
-  ];
-}
-
-/** A dbt that does not know one of these ignores it, which it would not do with a flag. */
-const SETTINGS = {
-  SEND_ANONYMOUS_USAGE_STATS: 'false',
-  QUIET: 'false',
-  // Rows pass through the log.
-  LOG_LEVEL_FILE: 'none',
-  WRITE_JSON: 'false',
-  POPULATE_CACHE: 'false',
-  INTROSPECT: 'true',
-};
-/** With these, a ref is a part of its table or the log a flood. */
-const UNSET = /^DBT_(?:ENGINE_)?(?:EMPTY|SAMPLE|DEBUG)$/;
-
-function environment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const overridden = Object.keys(SETTINGS).map((name) => `DBT_ENGINE_${name}`);
-  const kept = Object.entries(env).filter(
-    ([name]) => !UNSET.test(name) && !overridden.includes(name),
-  );
-  const ours = Object.entries(SETTINGS).map(([name, value]) => [`DBT_${name}`, value] as const);
-  const python = { PYTHONUNBUFFERED: '1', PYTHONIOENCODING: 'utf-8' };
-  return { ...Object.fromEntries([...kept, ...ours]), ...python, DO_NOT_TRACK: '1' };
-}
-
-/** dbt's target and log folder for one run, so that the project's own are left as they are. */
-function scratchFolder({ root }: Project): string {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'grainline-dbt-'));
-  const cache = 'partial_parse.msgpack';
-  try {
-    fs.copyFileSync(path.join(root, 'target', cache), path.join(folder, cache));
-  } catch {
-    // Then dbt parses the project afresh.
-  }
-  return folder;
-}

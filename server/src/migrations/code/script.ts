@@ -34,8 +34,10 @@ export class Script {
       if (visit(call)) continue;
       const isOwn = !call.previous && /^(self|this|\$this|)$/.test(call.receiver ?? '');
       const body = isOwn && !this.entered.has(call.name) && this.functions.get(call.name);
-      this.entered.add(body ? call.name : '');
-      if (body) this.walk(body, visit);
+      if (body) {
+        this.entered.add(call.name);
+        this.walk(body, visit);
+      }
       this.walk(call.inside, visit);
     }
   }

@@ -60,7 +60,8 @@ export function changesOf(clause: Statement): Change[] | undefined {
   }
 }
 
-const VERBS = words('add drop rename alter modify change');
+/** The clauses that can change a name or a type. */
+export const VERBS = words('add drop rename alter modify change');
 const HARMLESS_VERBS = words(`
   algorithm attach auto_increment character charset check cluster coalesce collate comment convert
   default detach disable discard enable engine exchange force import inherit lock no nocheck not of

@@ -1,6 +1,6 @@
 import { words } from '../../sql/keywords';
 import { MigrationBuilder, tableNamed, type Migration, type TableName } from '../operation';
-import { changesOf } from './clause';
+import { changesOf, VERBS } from './clause';
 import { after, commaSeparated, isUnclosed, leadingTable, parenthesised } from './statements';
 import { spanOf, statementsIn, without, type Statement } from './statements';
 
@@ -111,9 +111,7 @@ function readAlter(
     // T-SQL says ADD or DROP COLUMN once for a list.
     const continues = clause.length === 1 || lead[0]?.key === 'add' || clause[0]?.kind === 'quoted';
     const own = changesOf(clause);
-    const isVerb = ['add', 'drop', 'alter', 'rename', 'modify', 'change'].includes(
-      clause[0]?.key ?? '',
-    );
+    const isVerb = VERBS.has(clause[0]?.key ?? '');
     const changes =
       own ??
       (continues && !isVerb && lead.length > 0 ? changesOf([...lead, ...clause]) : undefined);

@@ -79,6 +79,7 @@ function read(start: string, delimiter: string): Reading {
     },
   });
   const filled = records.map(({ cells }) => cells.filter(Boolean).length);
+  // The upper quartile, since titles and rows with NULLs fill fewer.
   const usual = filled.toSorted((a, b) => a - b)[Math.floor(filled.length * 0.75)] ?? 0;
   // A title fills few cells. The header fills as many as the rows, but for an unnamed index.
   const at = filled.findIndex((count) => count >= (usual > 2 ? usual - 1 : usual));

@@ -7,6 +7,8 @@ const TOLERANCE = 0.15;
 const MAX_TOLERANCE = 0.29;
 /** Two samples do not agree this closely in both size and spread. The same rows, rescaled, do. */
 const SAME_ROWS = 0.002;
+/** Two samples of one shape differ in spread by a little, and by a part of the wider spread. */
+const SPREAD_SLACK = { least: 0.05, parts: 3 };
 
 /** The power of ten by which the values moved as a whole, or 0. */
 export function powerMoved(before: Numbers, after: Numbers): number {
@@ -19,10 +21,11 @@ export function powerMoved(before: Numbers, after: Numbers): number {
   const isNear = Math.abs(shift - power) <= Math.min(TOLERANCE + 2 * error, MAX_TOLERANCE);
   // A new unit keeps the shape. Counters and ids that ran on bunch up instead.
   const widest = Math.max(before.spread, after.spread);
-  const keepsShape = Math.abs(before.spread - after.spread) <= 0.05 + widest / 3;
+  const keepsShape =
+    Math.abs(before.spread - after.spread) <= SPREAD_SLACK.least + widest / SPREAD_SLACK.parts;
   const misfit = Math.max(Math.abs(shift - power), Math.abs(before.spread - after.spread));
   const isSure = Math.abs(shift) > (SURE + 1) * error || (n === m && misfit <= SAME_ROWS);
-  return isNear && keepsShape && isSure ? power + 0 : 0;
+  return isNear && keepsShape && isSure && power !== 0 ? power : 0;
 }
 
 export function magnitudeText(before: Numbers, after: Numbers, power: number): string {

@@ -7,7 +7,7 @@ import {
   type Numbers,
   type Times,
 } from './profile';
-import type { Moment } from './time-text';
+import { SECONDS_A_DAY, type Moment } from './time-text';
 
 /** More values than this, or longer ones, are data and not a category that a CASE lists. */
 const MAX_MEMBERS = 100;
@@ -16,6 +16,8 @@ const MAX_MEMBER_LENGTH = 80;
 const MIN_ROWS_A_MEMBER = 3;
 /** Digits past these are the noise of binary arithmetic. */
 const TRUE_DIGITS = 13;
+/** Without a bound, every very large number would pass for a round one. */
+const MAX_NOISE = 1e-3;
 /** The times of fewer days than this may be those of a few loads. */
 const MANY_DAYS = 5;
 
@@ -106,13 +108,13 @@ export class MemberTally {
   }
 }
 
-const SECONDS_A_UNIT = [HOURS * 3600, 3600, 60, 1];
+const SECONDS_A_UNIT = [SECONDS_A_DAY, 3600, 60, 1];
 
 /** Of the last digit that is not 0: 2 for 0.25, 0 for 7, -2 for 300. */
 function placeOf(size: number): number {
   for (let place = COARSEST_PLACE; place < FINEST_PLACE; place++) {
     const scaled = size * 10 ** place;
-    if (Math.abs(scaled - Math.round(scaled)) <= Math.min(scaled * 10 ** -TRUE_DIGITS, 1e-3))
+    if (Math.abs(scaled - Math.round(scaled)) <= Math.min(scaled * 10 ** -TRUE_DIGITS, MAX_NOISE))
       return place;
   }
   return FINEST_PLACE;
@@ -124,5 +126,6 @@ function bump(counts: number[], index: number): void {
 
 /** Enough to compare by. More digits would only churn a stored profile. */
 function rounded(value: number): number {
+  // Adding 0 turns -0 into 0.
   return Math.round(value * 1000) / 1000 + 0;
 }

@@ -22,6 +22,7 @@ export const NUMBERS = [
   ...[3, 4, 5, 6, 7, 8, 9].map(nines),
   ...['-32768', '32767', '65535', '-2147483648', '2147483647', '99991231'],
 ];
+/** Those of the longest of `NUMBERS`. Longer values need not be told apart. */
 export const MAX_DIGITS = 10;
 
 /** The zero of Unix time, as it reads east and west of Greenwich. Real things happened then too. */
@@ -37,7 +38,8 @@ export const OLD_EPOCHS = [
   '1900-01-01',
 ];
 export const LAST_DAY = '9999-12-31';
-export const FAR_YEAR = '2099';
+/** Not 2100, since 2099-12-31 is a usual "never". */
+const FAR_YEAR = '2099';
 export const FAR_FUTURE = `${FAR_YEAR} or later`;
 /** Each band of dates, and the year that it ends before. */
 export const ERAS = { old: '1950', unix: '1990', present: '2060', late: FAR_YEAR } as const;
@@ -68,6 +70,7 @@ const ALONE = 10;
 const SPIKE = 20;
 /** One 999 is as likely the largest real value. */
 const LEAST_ROWS = 3;
+/** A column is of numbers or dates if this share of its ordinary values is. */
 const MOSTLY = 0.9;
 
 export function placeholdersIn(census: Census): Placeholder[] {
