@@ -67,6 +67,7 @@ test.for([
   ['select * from dbt.metrics', /metrics does not exist.*--generate-info-schema/],
   ['select * from dbt_rt.run_results', /does not exist.*--generate-info-schema/],
   ['select compiled_code from dbt.models', /"compiled_code" not found.*--generate-info-schema/],
+  [`select meta ->> 'owner' from dbt.models`, /json extension.*`regexp_matches`/],
   ['select 1 +', /Parser Error/],
   [`from read_csv('dbt_project.yml')`, /disabled/],
   ['with a as (select 1) delete from dbt.models', /single SELECT/],

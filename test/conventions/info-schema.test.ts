@@ -69,6 +69,11 @@ const CASES: Record<string, Record<string, Case>> = {
       yaml: column('name: email, meta: { pii: false }'),
       marks: ['m.yml:1 «email»'],
     },
+    'a star in a union': {
+      given: PII,
+      sql: `select 1 as a, 2 as b, 3 as c union all select * from ${PEOPLE}`,
+      notRun: 'could not be traced',
+    },
     'a flagged copy': {
       given: PII,
       sql: `select email from ${PEOPLE}`,
@@ -126,6 +131,10 @@ const CASES: Record<string, Record<string, Case>> = {
     },
     'a count and a row number': {
       sql: `select count(*) as n, row_number() over () as r from ${PEOPLE}`,
+    },
+    'a literal stacked on a star': {
+      sql: `select 1 as a union all select * from ${PEOPLE}`,
+      notRun: 'could not be traced',
     },
     'no parents': { sql: 'select 1 as a' },
     'a column that the SQL lacks': {
@@ -236,6 +245,7 @@ const CASES: Record<string, Record<string, Case>> = {
       up: `select id, email from ${PEOPLE}`,
       sql: `select born from ${PEOPLE}`,
     },
+    'a star in a union': { sql: `select 1 as a, 2 as b, 3 as c union all select * from ${PEOPLE}` },
     'no reader': { sql: 'select 1' },
     'an unread reader': {
       up: `select id from ${PEOPLE}`,

@@ -9,13 +9,20 @@ export async function openParquet(path: string) {
   const codec = metadata.row_groups
     .flatMap(({ columns }) => columns.flatMap((chunk) => chunk.meta_data?.codec ?? []))
     .find((each) => !CODECS.includes(each));
-  if (codec) {
+  if (codec) throw new CodecError(path, codec);
+  return { file, metadata, compressors: COMPRESSORS };
+}
+
+export class CodecError extends WarehouseError {
+  constructor(
+    path: string,
+    readonly codec: string,
+  ) {
     const newer = codec === 'ZSTD' ? ', or run Grainline on Node 22.15 or later' : '';
-    throw new WarehouseError(
+    super(
       `${path} is compressed with ${codec}, which cannot be read here. Write it with Snappy, gzip or Brotli${newer}.`,
     );
   }
-  return { file, metadata, compressors: COMPRESSORS };
 }
 
 /** Node has Zstandard from 22.15. */

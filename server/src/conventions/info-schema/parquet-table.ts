@@ -1,5 +1,6 @@
 import { parquetReadObjects, parquetSchema, type SchemaTree } from 'hyparquet';
-import { openParquet } from '../../warehouse/parquet-file';
+import { CodecError, openParquet } from '../../warehouse/parquet-file';
+import { messageOf } from '../../workspace/raised';
 import type { ColumnType, Table } from './table';
 
 /** All of a file's columns, or those of `wanted` that it has. */
@@ -10,6 +11,13 @@ export async function readTable(path: string, wanted?: readonly string[]): Promi
   );
   const columns = Object.fromEntries(fields.map((field) => [field.element.name, typeOf(field)]));
   return { columns, rows: await parquetReadObjects({ ...opened, columns: Object.keys(columns) }) };
+}
+
+/** Follows the file's name. How dbt compresses its files is not the user's to choose. */
+export function faultOf(error: unknown): string {
+  if (!(error instanceof CodecError)) return `cannot be read as Parquet: ${messageOf(error)}`;
+  const remedy = error.codec === 'ZSTD' ? 'takes Node 22.15 or later' : 'cannot be read here';
+  return `is compressed with ${error.codec}, which ${remedy}`;
 }
 
 function typeOf({ element }: SchemaTree): ColumnType {

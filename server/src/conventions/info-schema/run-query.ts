@@ -126,13 +126,19 @@ function untraced(context: CheckContext): string[] {
   });
 }
 
+const ADVICE: readonly (readonly [RegExp, string])[] = [
+  [
+    /Table with name .* does not exist|column .*not found|not have a column/i,
+    "Some tables and columns are only in dbt 2.0's files, which `--generate-info-schema` writes",
+  ],
+  [
+    /json extension/,
+    'This DuckDB has no extensions, so match JSON with `like` or `regexp_matches`',
+  ],
+];
+
 function reasonFor(message: string): string {
   const [first = ''] = message.split('\n');
-  const isAbsent = /Table with name .* does not exist|column .*not found|not have a column/i.test(
-    first,
-  );
-  const advice = isAbsent
-    ? " Some tables and columns are only in dbt 2.0's files, which `dbt compile --generate-info-schema` writes"
-    : '';
-  return `the query failed: ${first.replace(/[.!]$/, '')}${advice && `.${advice}`}`;
+  const advice = ADVICE.find(([cause]) => cause.test(first))?.[1];
+  return `the query failed: ${first.replace(/[.!]$/, '')}${advice ? `. ${advice}` : ''}`;
 }

@@ -3,7 +3,7 @@ import type { Edge } from '../../facts/edges';
 import { quoted } from '../../facts/evidence';
 import { unquoted } from '../../facts/names';
 import { usageOf } from '../../facts/usage';
-import { expressionsOf, partsOf } from '../../plan/walk';
+import { expressionsOf, isOpen, partsOf } from '../../plan/walk';
 import type { NodeId } from '../../project/node';
 import type { CheckContext } from '../check';
 import { columnBreaches } from '../shapes/columns';
@@ -65,6 +65,12 @@ function readingOf(source: NodeId, reader: NodeId, context: CheckContext) {
         isScanned = true;
         const used = relation.columns.filter((column) => usage.matters(column));
         names.push(...used.map(({ name }) => name));
+      }
+      // A union pairs columns by position, which a star over unlisted columns hides.
+      for (const arm of relation.kind === 'set' && !relation.byName ? relation.arms : []) {
+        const stacked = isOpen(arm) ? [...branch.facts.at(arm).columns.values()] : [];
+        for (const { node, column } of stacked.flatMap(({ lineage }) => lineage.sources))
+          if (node === source) names.push(column);
       }
       for (const part of expressionsOf(relation).flatMap(partsOf))
         if (part.kind === 'unresolved') names.push(part.name);

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import { childPath } from '../../project/paths';
 import { disk } from '../../workspace/disk';
 import { messageOf } from '../../workspace/raised';
-import { WarehouseError } from '../../warehouse/error';
 import { shownPath } from '../artifact';
 import type { CheckContext } from '../check';
 import { Loaded } from './loaded';
@@ -53,14 +52,9 @@ export async function storedTable(
   context: CheckContext,
   columns?: readonly string[],
 ): Promise<Table> {
-  const { readTable } = await import('./parquet-table');
+  const { faultOf, readTable } = await import('./parquet-table');
   return readTable(file, columns).catch((cause: unknown) => {
-    const shown = shownPath(file, context);
-    const message =
-      cause instanceof WarehouseError
-        ? cause.message.replace(file, () => shown).replace(/\.$/, '')
-        : `${shown} cannot be read as Parquet: ${messageOf(cause)}`;
-    throw new Error(message, { cause });
+    throw new Error(`${shownPath(file, context)} ${faultOf(cause)}`, { cause });
   });
 }
 
