@@ -9,6 +9,8 @@ import { BY_VALUE, single } from './steps';
 /** `manifest.json` and the `catalog.json` beside it. Each is parsed when it is first needed. */
 export interface Artifacts {
   manifest(): Manifest | undefined;
+  /** All of it. It is large, so it is parsed again for the few who ask. */
+  json(): DataMap | undefined;
   /** Why there is no manifest, for a project that has nothing else. */
   fault(): Fault | undefined;
   /** Taken from the start of the manifest. */
@@ -46,6 +48,10 @@ export function createArtifacts(host: Host, manifestFile: () => string): Artifac
 
   return {
     manifest,
+    json: lastGood(
+      () => host.read(manifestFile()),
+      (text) => [parseJson(text)].find((json) => isMap(json.nodes)),
+    ),
     fault() {
       if (manifest()) return undefined;
       const file = manifestFile();

@@ -1,11 +1,11 @@
 import type { Artifacts } from './artifacts';
 import { assignmentAt, configKey, mergeConfig, unknownKeys, type Assignment } from './config-merge';
 import type { ConfigTree } from './config-tree';
-import { asMap, below } from './data';
+import { asMap, below, dig, isMap } from './data';
 import type { Draft } from './draft';
 import type { Entries, Entry } from './entries';
 import type { Host } from './host';
-import type { DataMap, Node, NodeId, YamlPath } from './node';
+import type { Data, DataMap, Node, NodeId, YamlPath } from './node';
 import { BY_VALUE } from './steps';
 import type { Evaluate } from './values';
 import type { Variables } from './variables';
@@ -31,7 +31,7 @@ export interface ConfigSources {
 }
 
 /** Properties that dbt also takes beside `config:`. */
-const BESIDE_CONFIG = ['meta', 'docs', 'group', 'access'];
+const BESIDE_CONFIG = ['meta', 'docs', 'group', 'access', 'contract'];
 const BESIDE_SOURCE_CONFIG = ['meta', 'tags', 'database', 'schema', 'identifier', 'quoting'];
 
 export function createConfigs(host: Host, sources: ConfigSources): Configs {
@@ -43,10 +43,15 @@ export function createConfigs(host: Host, sources: ConfigSources): Configs {
     const { own, imposed } = sources.tree(`${node.kind}s`, node.fqn);
     const evaluate = sources.variables.inProperties(node.packageName);
     const entries = sources.entries(id);
-    const described = entries.flatMap((entry) =>
+    const described = withVersionMeta(entries).flatMap((entry) =>
       assignmentsIn(entry, besideConfig(node), evaluate),
     );
-    return { before: [...defaults(node, entries), ...own, ...described], after: imposed };
+    // A Python model is a table whatever its package's `dbt_project.yml` says.
+    const byLanguage = node.language === 'python' ? unlocated({ materialized: 'table' }) : [];
+    return {
+      before: [...defaults(node, entries), ...own, ...byLanguage, ...described],
+      after: imposed,
+    };
   }, BY_VALUE);
 
   function all(id: NodeId): Assignment[] {
@@ -79,8 +84,7 @@ export function createConfigs(host: Host, sources: ConfigSources): Configs {
 
 function defaults(node: Node, entries: readonly Entry[]): Assignment[] {
   if (node.kind !== 'source') {
-    const byKind = node.language === 'python' ? 'table' : 'view';
-    return unlocated({ materialized: node.kind === 'model' ? byKind : node.kind });
+    return unlocated({ materialized: node.kind === 'model' ? 'view' : node.kind });
   }
   const unlessWritten = (key: string, value: string | undefined) =>
     entries.some(({ data }) => data[key] !== undefined) ? undefined : value;
@@ -88,6 +92,24 @@ function defaults(node: Node, entries: readonly Entry[]): Assignment[] {
     schema: unlessWritten('schema', node.sourceName),
     identifier: unlessWritten('identifier', node.name),
   });
+}
+
+/** A version's `meta` merges into its model's at every depth. Other sources replace whole keys. */
+function withVersionMeta(entries: readonly Entry[]): readonly Entry[] {
+  const [model, version] = entries;
+  const own = dig(version?.data, 'config', 'meta');
+  if (!model || version?.role !== 'version' || own === undefined) return entries;
+  const meta = deeplyMerged(dig(model.data, 'config', 'meta') ?? model.data.meta, own);
+  const config = { ...asMap(version.data.config), meta };
+  return [model, { ...version, data: { ...version.data, config } }];
+}
+
+function deeplyMerged(base: Data | undefined, update: Data | undefined): Data | undefined {
+  if (!isMap(base) || !isMap(update)) return update;
+  const fields = Object.entries(update).map(
+    ([key, it]) => [key, deeplyMerged(dig(base, key), it)] as const,
+  );
+  return { ...base, ...Object.fromEntries(fields) };
 }
 
 function besideConfig({ kind }: Node): readonly string[] {

@@ -78,7 +78,7 @@ export function manifestFrom(json: DataMap): Manifest | undefined {
   };
 }
 
-function enabledIn(section: Data | undefined): [string, DataMap][] {
+export function enabledIn(section: Data | undefined): [string, DataMap][] {
   return Object.entries(asMap(section))
     .map(([id, data]): [string, DataMap] => [id, asMap(data)])
     .filter(([, data]) => asFlag(dig(data, 'config', 'enabled')) !== false)
@@ -131,7 +131,7 @@ function storedNode(
     fqn: asTexts(data.fqn ?? [packageName, name]),
     language: languageOf(kind, data),
     path,
-    propertiesPath: pathOf(data.patch_path)?.replace(/^\w+:\/\//, ''),
+    propertiesPath: propertiesPathOf(data),
     latestVersion: asText(data.latest_version),
     config,
     entry: {
@@ -198,11 +198,15 @@ function parentsOf(data: DataMap): NodeId[] {
   return [...new Set(asTexts(dig(data, 'depends_on', 'nodes')))];
 }
 
-function pathOf(value: Data | undefined): string | undefined {
+export function propertiesPathOf(data: DataMap): string | undefined {
+  return pathOf(data.patch_path)?.replace(/^\w+:\/\//, '');
+}
+
+export function pathOf(value: Data | undefined): string | undefined {
   return asText(value)?.replaceAll('\\', '/');
 }
 
-function withoutNulls(map: Data | undefined): DataMap {
+export function withoutNulls(map: Data | undefined): DataMap {
   return Object.fromEntries(
     Object.entries(asMap(map)).filter(([, value]) => value !== null && value !== undefined),
   );

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { absenceOf, absentPackages } from './absence';
 import { asList, asMap, asText, dig } from './data';
-import { exposuresOf } from './exposures';
 import { fatalFaultOf, faultsOf, settingsFaultsOf } from './faults';
 import type { Host } from './host';
 import { incrementalStrategyOf } from './incremental';
@@ -62,7 +61,7 @@ export function openProject(root: string, host: Host, options: ProjectOptions): 
       incrementalStrategyOf(configs.config(id), parts.engine().adapter),
     ),
     properties: (id) => parts.described.properties(id),
-    exposures: single(host, () => allExposures(parts), BY_VALUE),
+    exposures: single(host, () => allExposures(parts, project), BY_VALUE),
     resources: lazyResources(host, parts),
     text: (id) => templates.text(id),
     render: (id) => templates.render(id),
@@ -111,15 +110,14 @@ function withBorrowed(parts: Parts, parents: Project['parents']): readonly Node[
   return [...nodes];
 }
 
-function allExposures(parts: Parts): Exposure[] {
+function allExposures(parts: Parts, { resources }: Project): Exposure[] {
   if (parts.fromManifest) return parts.stored.exposures();
-  return parts.packages.all().flatMap((owner) =>
-    exposuresOf(owner, {
-      ...parts,
-      evaluate: parts.variables.inProperties(owner.name),
-      resolve: (reference) => parts.registry.resolve(reference, owner.name),
-    }),
-  );
+  return resources.ids('exposure').flatMap((id) => {
+    const exposure = resources.get(id);
+    if (!exposure?.at) return [];
+    const dependsOn = exposure.dependsOn.nodes.filter((parent) => parts.registry.node(parent));
+    return { name: exposure.name, dependsOn, at: exposure.at };
+  });
 }
 
 function foldersOf({ root, packages, manifestFile, fromManifest }: Parts): string[] {

@@ -12,6 +12,7 @@ import { single } from './steps';
 export interface StoredProject {
   drafts(isWanted: (packageName: string) => boolean): Draft[];
   exposures(): Exposure[];
+  fileOf(packageName: string, path: string): string;
   macroPackages(): MacroPackage[];
   /** A host whose files are the manifest's macros. */
   readonly macroHost: Host;
@@ -60,6 +61,7 @@ export function createStoredProject(
   }
 
   return {
+    fileOf,
     drafts: (isWanted) =>
       [...(artifacts.manifest()?.nodes.values() ?? [])]
         .filter(({ packageName }) => isWanted(packageName))

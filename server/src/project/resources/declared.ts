@@ -30,9 +30,10 @@ export function declaredFamily(reading: Reading, kind: Kind): Family {
   const declaredIn = host.memo((file: string): Declared[] => {
     const owner = reading.owned('properties', file);
     if (!owner) return [];
-    return reading
-      .entriesIn(`${kind}s`, file)
-      .flatMap((entry) => READERS[kind](entry, owner, reading));
+    const inModels = kind === 'semantic_model' ? reading.entriesIn('models', file) : [];
+    return [...reading.entriesIn(`${kind}s`, file), ...inModels.flatMap(semanticModelIn)].flatMap(
+      (entry) => READERS[kind](entry, owner, reading),
+    );
   }, BY_VALUE);
   const inFile = host.memo(
     (file: string) => declaredIn(file).map((it) => it.resource.id),
@@ -85,7 +86,8 @@ const READERS: Readonly<Record<Kind, Reader>> = {
   },
 
   semantic_model(entry, owner, reading) {
-    const mention = mentionOf(entry.data.model, below(entry.at, 'model'), owner, reading);
+    const at = entry.at.path[0] === 'models' ? entry.at : below(entry.at, 'model');
+    const mention = mentionOf(entry.data.model, at, owner, reading);
     return common('semantic_model', entry, owner, [mention], reading).map(
       ({ fields, ...rest }) => ({
         ...rest,
@@ -95,20 +97,31 @@ const READERS: Readonly<Record<Kind, Reader>> = {
   },
 
   unit_test(entry, owner, reading) {
-    const { data, at } = entry;
     const [model = ''] = asTexts(
-      reading.parts.variables.inProperties(owner.packageName)(data.model),
+      reading.parts.variables.inProperties(owner.packageName)(entry.data.model),
     );
-    const given = asList(data.given).map((it, index) => fixtureOf(it, below(at, 'given', index)));
-    const expect = fixtureOf(data.expect, below(at, 'expect'));
     return testedModels(model, entry, owner, reading).flatMap(({ mention, version }) =>
       common('unit_test', entry, owner, [mention], reading, [model]).map(({ fields, ...rest }) => {
         const id = version === undefined ? fields.id : `${fields.id}_v${version}`;
-        return { ...rest, resource: { ...fields, id, kind: 'unit_test', given, expect } };
+        return { ...rest, resource: { ...fields, id, kind: 'unit_test', ...fixturesOf(entry) } };
       }),
     );
   },
 };
+
+/** From dbt 1.12, a model's entry can make it a semantic model too. */
+function semanticModelIn({ name, data, at }: NamedEntry): NamedEntry[] {
+  if (!data.semantic_model) return [];
+  const { name: own, enabled, config } = asMap(data.semantic_model);
+  const { description } = data;
+  return [
+    {
+      name: asText(own) ?? name,
+      data: { model: `ref('${name}')`, description, config: { enabled, ...asMap(config) } },
+      at: below(at, 'semantic_model'),
+    },
+  ];
+}
 
 /** Empty if it is disabled. `within` stands before its name in its id and fqn. */
 function common(
@@ -189,6 +202,13 @@ function testedModels(
         (included.length === 0 || included.includes(version)) && !excluded.includes(version),
     )
     .map(({ id, version }) => ({ mention: { ...mention, nodes: [id] }, version }));
+}
+
+export function fixturesOf({ data, at }: Pick<NamedEntry, 'data' | 'at'>) {
+  return {
+    given: asList(data.given).map((it, index) => fixtureOf(it, below(at, 'given', index))),
+    expect: fixtureOf(data.expect, below(at, 'expect')),
+  };
 }
 
 function fixtureOf(written: Data | undefined, at: YamlPath): Fixture {

@@ -8,6 +8,10 @@ export interface Family {
   ids(kind: ResourceKind): readonly NodeId[];
   inFile(file: string): readonly NodeId[];
   find(id: NodeId): Found | undefined;
+  /** Those of its tests that are attached to a node. */
+  attached?(id: NodeId): readonly NodeId[];
+  /** The macros that `on-run-start` and `on-run-end` call. */
+  calledByHooks?(): readonly NodeId[];
   /** Does the work of `ids` in small steps. */
   prepare(): Generator<void>;
 }

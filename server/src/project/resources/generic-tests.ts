@@ -11,17 +11,13 @@ import type { TestResource } from './resource';
 import { standIn, unlessBroken } from './snippets';
 import { TEST_CONFIG, writtenTests, type WrittenTest } from './written-tests';
 
-export interface GenericTests extends Family {
-  attached(id: NodeId): NodeId[];
-}
-
 /** dbt renders an argument that is one of these calls as if it had braces around it. */
 const BARE_CALL = /^\s*(?:env_var|ref|var|source|doc)\s*\(.+\)\s*$/;
 /** dbt does not render these two, so they depend on no other macro. */
 const UNRENDERED = ['macro.dbt.test_not_null', 'macro.dbt.test_unique'];
 
 /** The tests that are listed under nodes and their columns. */
-export function genericTestFamily(reading: Reading, macros: Macros): GenericTests {
+export function genericTestFamily(reading: Reading, macros: Macros): Family {
   const { host, parts } = reading;
   const { registry } = parts;
   // A test's id does not name its node. This spares reading every node's tests to find one.
@@ -154,7 +150,9 @@ function macroIds({ generic, owner }: WrittenTest, macros: Macros): [NodeId, ...
   const named = (name: string) => macros.lookUp(name, owner.packageName) ?? `macro.dbt.${name}`;
   const name = `test_${generic.name}`;
   const own = generic.namespace === undefined ? named(name) : `macro.${generic.namespace}.${name}`;
-  return UNRENDERED.includes(own) ? [own] : [own, named('get_where_subquery')];
+  // dbt also counts the macro that the name would mean without its namespace.
+  const bare = macros.lookUp(name, owner.packageName) ?? own;
+  return UNRENDERED.includes(own) ? [own] : [own, bare, named('get_where_subquery')];
 }
 
 /** A test's macro may itself set config or name nodes. */
@@ -165,7 +163,7 @@ function bodyPass(
   macros: Macros,
 ): FirstPass | undefined {
   const definition = macros.definition(macro);
-  if (!definition || !/\b(?:config|ref|source)\s*\(/.test(definition.text)) return undefined;
+  if (!definition || !/\b(?:config|ref|source)\s*\(/.test(definition.code.text)) return undefined;
   const template = unlessBroken(() => definition.block.template());
   const { packageName } = test.owner;
   const evaluate = reading.parts.variables.inProperties(packageName);

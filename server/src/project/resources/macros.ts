@@ -8,20 +8,19 @@ import { allDoubts, doubting } from './doubts';
 import { inSteps, type Family, type Found } from './family';
 import { writtenCalls, type WrittenCall } from './macro-calls';
 import type { OwnedFile, Reading } from './reading';
-import type { MacroResource } from './resource';
+import type { Code, MacroResource } from './resource';
 import { hookTexts, unlessBroken } from './snippets';
 
 export interface Macros extends Family {
   /** The macro that a name means to a package, among the installed ones. */
   lookUp(name: string, packageName: string): NodeId | undefined;
   definition(id: NodeId): Definition | undefined;
-  calledByHooks(): NodeId[];
 }
 
 export interface Definition {
   readonly name: string;
   readonly block: Block;
-  readonly text: string;
+  readonly code: Code;
   readonly owner: OwnedFile;
 }
 
@@ -60,7 +59,9 @@ export function createMacros(reading: Reading): Macros {
     const { packageName } = from.owner;
     if (call.isDispatched) {
       const stated = qualifier === undefined ? undefined : parts.searchOrder(qualifier);
-      const order = stated ?? (qualifier ? [parts.name(), qualifier] : packageNames());
+      // dbt passes over a namespace that is no package's name.
+      const isPackage = qualifier === 'dbt' || parts.packages.named(qualifier ?? '');
+      const order = stated ?? (qualifier && isPackage ? [parts.name(), qualifier] : packageNames());
       const names = traitsOf(parts.engine()).prefixes.map((prefix) => `${prefix}__${name}`);
       const chosen = firstIn(order, names) ?? `macro.${qualifier ?? 'dbt'}.default__${name}`;
       return [(name === from.name ? undefined : lookUp(packageName, name)) ?? [], chosen].flat();
@@ -93,7 +94,7 @@ export function createMacros(reading: Reading): Macros {
           calls().flatMap((it) => called(it, defined)),
           reading,
         ),
-      code: () => ({ ...place, text: defined.text }),
+      code: () => defined.code,
       mention(dependency) {
         const call = calls().find((each) => called(each, defined).includes(dependency));
         return call && { file: place.file, ...call.span };
@@ -121,12 +122,11 @@ export function createMacros(reading: Reading): Macros {
     lookUp: (name, packageName) => lookUp(packageName, name),
     definition,
     calledByHooks() {
-      const ids = packageNames().flatMap((name) =>
+      return packageNames().flatMap((name) =>
         ['on-run-start', 'on-run-end']
           .flatMap((key) => hookTexts(parts.packages.projectData(name)[key]))
           .flatMap((text) => reading.snippet(name, text).macros ?? []),
       );
-      return [...new Set(ids)];
     },
   };
 }
@@ -146,8 +146,30 @@ function readDefinitions(file: string, { owned, parts }: Reading): Definition[] 
       name: macroName(block, source),
       block,
       owner,
-      text: source.slice(block.place.start, block.place.end),
+      code: codeOf(block, source),
     }));
+}
+
+/** dbt's `macro_sql` takes in the whitespace that the outer `-` signs strip, and that counts as lines. */
+function codeOf({ place }: Block, source: string): Code {
+  let { start, end } = place;
+  if (source[start + 2] === '-') {
+    const before = source.slice(0, start).trimEnd();
+    if (!before.endsWith('-%}')) start = before.length;
+  }
+  if (source[end - 3] === '-') {
+    const after = source.slice(end).trimStart();
+    if (after !== '') end = source.length - after.length;
+  }
+  // dbt strips the file before it looks for blocks.
+  if (start === 0) start = place.start;
+  return { file: place.file, start, end, text: source.slice(start, end) };
+}
+
+/** The names in the signature of a macro's text. */
+export function parametersIn(text: string): string[] {
+  const [block] = splitBlocks(text, '', MACRO_TAGS).blocks;
+  return (block && syntaxOf(block))?.parameters.map(({ name }) => name) ?? [];
 }
 
 function macroName({ tag, name, nameSpan, bodySpan }: Block, source: string): string {

@@ -1,20 +1,26 @@
 import { splitBlocks } from '../../jinja/blocks';
-import { defaultLocation } from '../context/target';
-import { asFlag, asList, asMap, asText, asTexts, below, dig } from '../data';
+import { listedColumns } from '../columns';
+import { asFlag, asMap, asText, asTexts, dig } from '../data';
 import type { Node, NodeId } from '../node';
-import { referenceIn } from '../references';
 import { BY_VALUE } from '../steps';
 import { isRenderable } from '../values';
 import { columnOf, constraintsOf } from './columns';
-import { allDoubts, codeDoubts, configDoubts, passDoubts, type Doubts } from './doubts';
+import { allDoubts, configDoubts } from './doubts';
 import { inSteps, type Family, type Found } from './family';
+import {
+  constrained,
+  dependenciesOf,
+  mentionBesideCode,
+  mentionInPython,
+  type Dependencies,
+} from './node-dependencies';
 import type { Reading } from './reading';
+import { relationOf } from './relation';
 import type { Code, Resource } from './resource';
-import { configArgument, hookTexts, trimmedCode } from './snippets';
+import { configArgument, trimmedCode } from './snippets';
 import { sourceFields } from './sources';
 
 const KINDS = ['model', 'seed', 'snapshot', 'source'] as const;
-const HOOKS = ['pre_hook', 'post_hook'];
 
 /** Models, seeds, snapshots and sources. */
 export function nodeFamily(reading: Reading): Family {
@@ -30,7 +36,9 @@ export function nodeFamily(reading: Reading): Family {
     parents: () => dependencies(node.id).dependsOn.nodes,
     code: () => codeOf(node, reading),
     mention: (dependency) =>
-      reading.callTo(dependency, calls(node.id), node) ?? mentionInYaml(node, dependency, reading),
+      reading.callTo(dependency, calls(node.id), node) ??
+      mentionInPython(node, dependency, reading) ??
+      mentionBesideCode(node, dependency, calls(node.id), reading),
     configAt: (key) =>
       reading.parts.configs.at(node.id, key) ?? configArgument(key, calls(node.id), node.file),
   });
@@ -52,68 +60,6 @@ export function nodeFamily(reading: Reading): Family {
       yield* inSteps(registry.everyDeclared(), ({ id }) => registry.node(id));
     },
   };
-}
-
-type Dependencies = ReturnType<typeof dependenciesOf>;
-
-/** dbt counts what hooks and foreign keys name along with what the code does. */
-function dependenciesOf(id: NodeId, reading: Reading) {
-  const { registry, templates, configs } = reading.parts;
-  const node = registry.declared(id);
-  if (!node || node.kind === 'source') {
-    return { dependsOn: { nodes: [], macros: [] }, refs: [], doubts: {} };
-  }
-  const own = templates.firstPass(id);
-  const config = configs.config(id);
-  const hooks = HOOKS.flatMap((key) => hookTexts(config[key])).map((it) =>
-    reading.passIn(node, it),
-  );
-  const passes = [own, ...hooks];
-  const references = [
-    ...passes.flatMap((pass) => pass.references),
-    ...foreignKeys(node, reading).map(({ reference }) => reference),
-  ];
-  const { nodes, doubts } = reading.resolveAll(references, node.packageName);
-  return {
-    dependsOn: { nodes, macros: [...new Set(passes.flatMap(({ macros = [] }) => macros))] },
-    refs: references.flatMap((it) =>
-      it.kind === 'ref' ? { name: it.name, version: it.version } : [],
-    ),
-    doubts: allDoubts(codeDoubts(own), ...hooks.map((pass) => passDoubts(pass, 'a hook')), doubts),
-  };
-}
-
-function constrained(id: NodeId, { parts }: Reading) {
-  return parts.entries(id).findLast(({ data }) => asList(data.constraints).length > 0);
-}
-
-function foreignKeys({ id, kind }: Node, reading: Reading) {
-  if (kind !== 'model') return [];
-  return [constrained(id, reading) ?? [], reading.parts.columns(id)]
-    .flat()
-    .flatMap(({ data, at }) =>
-      asList(data.constraints).flatMap((constraint, index) => {
-        const reference = referenceIn(dig(constraint, 'to'));
-        return reference ? { reference, at: below(at, 'constraints', index, 'to') } : [];
-      }),
-    );
-}
-
-function mentionInYaml(node: Node, dependency: NodeId, reading: Reading) {
-  const { registry, configs, entries } = reading.parts;
-  const key = foreignKeys(node, reading).find(
-    ({ reference }) => registry.resolve(reference, node.packageName) === dependency,
-  );
-  const hook = HOOKS.flatMap((each) => configs.assignments(node.id, each)).find(({ value }) =>
-    hookTexts(value).some((text) => {
-      const { references, macros = [] } = reading.passIn(node, text);
-      return [...macros, ...reading.resolveAll(references, node.packageName).nodes].includes(
-        dependency,
-      );
-    }),
-  );
-  const [entry] = node.language === 'yaml' && node.kind === 'snapshot' ? entries(node.id) : [];
-  return key?.at ?? hook?.at ?? (entry && below(entry.at, 'relation'));
 }
 
 function resourceOf(node: Node, dependencies: Dependencies, reading: Reading): Resource {
@@ -171,7 +117,7 @@ function describedNode({ id, kind, name, packageName }: Node, reading: Reading) 
   const at = entries.at(-1)?.at;
   const written = entries.map(({ data }) => data.description).findLast(Boolean);
   const description = reading.describe(packageName, written);
-  const columns = parts.columns(id).map((entry) => ({
+  const columns = listedColumns(entries, evaluate).map((entry) => ({
     entry,
     ...reading.describe(packageName, entry.data.description),
   }));
@@ -195,20 +141,6 @@ function describedNode({ id, kind, name, packageName }: Node, reading: Reading) 
       ...columns.flatMap(({ doubts }) => doubts ?? []),
       isKnown ? undefined : { properties: 'a property of a column cannot be worked out' },
     ),
-  };
-}
-
-function relationOf({ id, name }: Node, { parts }: Reading) {
-  const { database, schema, identifier } = parts.renderer().pathOf(id);
-  const placeholder = defaultLocation(parts.target(), parts.name()).schema;
-  const doubts: Doubts = `_${schema ?? ''}_`.toLowerCase().includes(`_${placeholder}_`)
-    ? { schema: "its schema is built on the target's, and profiles are not read for that" }
-    : {};
-  return {
-    database: database ?? undefined,
-    schema: schema ?? undefined,
-    alias: identifier ?? name,
-    doubts,
   };
 }
 

@@ -35,7 +35,7 @@ export function createReading(host: Host, parts: Parts) {
       const raw = asText(written) ?? '';
       if (!hasJinja(raw)) return { text: raw };
       const text = parts.variables.describe(packageName, raw) ?? raw;
-      if (text !== raw) return { text: raw.endsWith('\n') ? `${text}\n` : text };
+      if (text !== raw) return { text };
       return { text, doubts: { description: 'a description cannot be rendered' } };
     },
   };
@@ -97,7 +97,7 @@ function propertySteps(host: Host, parts: Parts, { filesOf, owned }: ReturnType<
   );
   const wordsIn = host.memo((file: string) => new Set(parts.text(file)?.match(/[\w-]+/g)));
   const hasWholeFloats = host.memo((file: string) =>
-    /\d\.0*(?![\w.])/.test(parts.text(file) ?? ''),
+    /\d\.(?:0*(?![\w.])|\d*e\+)/i.test(parts.text(file) ?? ''),
   );
 
   return {
@@ -106,7 +106,9 @@ function propertySteps(host: Host, parts: Parts, { filesOf, owned }: ReturnType<
       const place = hasWholeFloats(at.file) && parts.positions.locate(at);
       return (
         !!place &&
-        /^[-+]?[\d_]*\.\d*$/.test(parts.text(at.file)?.slice(place.start, place.end) ?? '')
+        /^[-+]?[\d_]*\.\d*(?:e\+\d+)?$/i.test(
+          parts.text(at.file)?.slice(place.start, place.end) ?? '',
+        )
       );
     },
     entriesIn,

@@ -44,6 +44,18 @@ export type Resource =
   | SemanticModelResource
   | AnalysisResource;
 export type ResourceKind = Resource['kind'];
+export const RESOURCE_KINDS: readonly ResourceKind[] = [
+  'model',
+  'seed',
+  'snapshot',
+  'source',
+  'macro',
+  'exposure',
+  'test',
+  'unit_test',
+  'semantic_model',
+  'analysis',
+];
 export type ResourceOf<Kind extends ResourceKind> = Extract<Resource, { readonly kind: Kind }>;
 
 /** It holds no offsets, so that editing SQL seldom changes it. */

@@ -8,7 +8,8 @@ import type { Family, Found } from './family';
 import { genericTestFamily } from './generic-tests';
 import { createMacros } from './macros';
 import { nodeFamily } from './nodes';
-import { createReading } from './reading';
+import { createReading, type Reading } from './reading';
+import { recordedFamily } from './recorded';
 import type { ResourceKind, Resources } from './resource';
 import { sqlFileFamily } from './sql-files';
 
@@ -43,18 +44,8 @@ const READING_KINDS: readonly ResourceKind[] = [
 
 function createResources(host: Host, parts: Parts): Resources {
   const reading = createReading(host, parts);
-  const macros = createMacros(reading);
-  const tests = genericTestFamily(reading, macros);
-  const families: readonly Family[] = [
-    nodeFamily(reading),
-    sqlFileFamily(reading, 'test'),
-    sqlFileFamily(reading, 'analysis'),
-    tests,
-    macros,
-    declaredFamily(reading, 'exposure'),
-    declaredFamily(reading, 'unit_test'),
-    declaredFamily(reading, 'semantic_model'),
-  ];
+  const recorded = recordedFamily(reading);
+  const families = parts.fromManifest ? [recorded] : familiesInFiles(reading);
   const familiesOf = (kind: string) =>
     families.filter(({ kinds }) => kinds.some((each) => each === kind));
 
@@ -63,7 +54,8 @@ function createResources(host: Host, parts: Parts): Resources {
       const found = family.find(id);
       if (found) return found;
     }
-    return undefined;
+    // A node of a package that is not installed may be borrowed from the manifest.
+    return parts.registry.draft(id)?.stored ? recorded.find(id) : undefined;
   }
 
   const ids = host.memo(
@@ -95,11 +87,18 @@ function createResources(host: Host, parts: Parts): Resources {
       BY_VALUE,
     ),
     readers: host.memo((id: NodeId) => everyReader().get(id) ?? [], BY_VALUE),
-    attachedTests: host.memo((id: NodeId) => tests.attached(id), BY_VALUE),
+    attachedTests: host.memo(
+      (id: NodeId) => families.flatMap((family) => family.attached?.(id) ?? []),
+      BY_VALUE,
+    ),
     code: host.memo((id: NodeId) => find(id)?.code?.(), BY_VALUE),
     mention: (id, dependency) => mention(id + KEY_SEPARATOR + dependency),
     configAt: (id, key) => configAt(key, id),
-    hookMacros: single(host, () => macros.calledByHooks(), BY_VALUE),
+    hookMacros: single(
+      host,
+      () => [...new Set(families.flatMap((family) => family.calledByHooks?.() ?? []))],
+      BY_VALUE,
+    ),
     *prepare() {
       for (const family of families) yield* family.prepare();
       for (const kind of READING_KINDS) {
@@ -111,4 +110,18 @@ function createResources(host: Host, parts: Parts): Resources {
       everyReader();
     },
   };
+}
+
+function familiesInFiles(reading: Reading): Family[] {
+  const macros = createMacros(reading);
+  return [
+    nodeFamily(reading),
+    sqlFileFamily(reading, 'test'),
+    sqlFileFamily(reading, 'analysis'),
+    genericTestFamily(reading, macros),
+    macros,
+    declaredFamily(reading, 'exposure'),
+    declaredFamily(reading, 'unit_test'),
+    declaredFamily(reading, 'semantic_model'),
+  ];
 }

@@ -1,4 +1,4 @@
-import { asMap, asText, dig, isMap } from '../data';
+import { asMap, asText, asTexts, dig, isMap } from '../data';
 import type { Entry } from '../entries';
 import type { Data, DataMap, Node } from '../node';
 import { isRenderable } from '../values';
@@ -6,12 +6,13 @@ import { allDoubts } from './doubts';
 import type { Reading } from './reading';
 
 /** What a source's table has that other nodes lack. */
-export function sourceFields(node: Node, entries: readonly Entry[], { parts, describe }: Reading) {
+export function sourceFields(node: Node, entries: readonly Entry[], reading: Reading) {
+  const { parts } = reading;
   const evaluate = parts.variables.inProperties(node.packageName);
   const ofSource = entries.filter(({ role }) => role === 'source');
   const stated = (key: string) =>
     ofSource.findLast(({ data }) => data[key] !== undefined)?.data[key];
-  const description = describe(node.packageName, stated('description'));
+  const description = reading.describe(node.packageName, stated('description'));
   const written = entries.flatMap(({ data }) => [data.freshness, dig(data, 'config', 'freshness')]);
   const { own, imposed } = parts.tree('sources', node.fqn);
   const [weaker, stronger] = [own, imposed].map(
@@ -20,8 +21,15 @@ export function sourceFields(node: Node, entries: readonly Entry[], { parts, des
   const inYaml = written.map(evaluate).reduce(mergedFreshness, undefined);
   const freshness = [stronger, inYaml, weaker].find((value) => value !== undefined);
   const isKnown = [stated('loader'), ...written].every((value) => isRenderable(value, evaluate));
+  // For a source, dbt replaces the tags of `dbt_project.yml` and does not add to them.
+  const tags =
+    imposed.findLast(({ key }) => key === 'tags')?.value ??
+    entries.flatMap(({ data }) =>
+      [data.tags, dig(data, 'config', 'tags')].flatMap((it) => asTexts(evaluate(it))),
+    );
   return {
     fields: {
+      tags: [...new Set(asTexts(tags))],
       sourceName: node.sourceName ?? '',
       sourceAt: ofSource[0]?.at,
       sourceDescription: description.text,

@@ -23,7 +23,7 @@ const TRAITS = {
   analysis: {
     files: 'analyses',
     key: 'analyses',
-    sections: ['analyses'],
+    sections: ['models'],
     above: ['analysis'],
     materialized: 'view',
   },

@@ -1,6 +1,7 @@
 import { fromJs } from '../../jinja/convert';
 import { Dict, Float, type Value } from '../../jinja/values';
 import { splitTest } from '../assertions';
+import { listedColumns } from '../columns';
 import {
   asFlag,
   asList,
@@ -64,7 +65,7 @@ export function writtenTests(node: Node, reading: Reading): WrittenTest[] {
   }
 
   return [
-    ...parts.columns(node.id).flatMap((column) => {
+    ...listedColumns(entries, evaluate).flatMap((column) => {
       const isQuoted = asFlag(evaluate(column.data.quote ?? quotesColumns));
       const quote = isQuoted ? parts.engine().dialect.quote : '';
       return testsIn(column, quote + column.name + quote);
