@@ -66,7 +66,7 @@ export function faultsOf(parts: Parts): Fault[] {
 
 export function settingsFaultsOf(
   parts: Parts,
-  project: Pick<Project, 'nodes' | 'select'>,
+  project: Pick<Project, 'exposures' | 'nodes' | 'select'>,
 ): Fault[] {
   const { settingsFile, registry, positions } = parts;
   const broken = parts.yaml(settingsFile).fault;
