@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import zlib from 'node:zlib';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { afterAll, expect, test, vi } from 'vitest';
 import { stringify } from 'yaml';
@@ -119,13 +118,9 @@ test('a broken file costs only what it would have told', async () => {
   });
 });
 
-test('reads Zstandard, as dbt writes it, or says what that takes', async () => {
+test('reads Zstandard, as dbt writes it', async () => {
   const { failed, notRun } = await run(await write(newTarget(), TABLES, { codec: 'zstd' }), PII);
-  expect({ failed, notRun }).toEqual(
-    'zstdDecompressSync' in zlib
-      ? { failed: ['unread'], notRun: [] }
-      : { failed: [], notRun: [expect.stringContaining('Node 22.15')] },
-  );
+  expect({ failed, notRun }).toEqual({ failed: ['unread'], notRun: [] });
 });
 
 test('follows the files as they come, and sets them aside for an unsaved model', async () => {

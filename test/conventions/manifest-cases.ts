@@ -112,6 +112,7 @@ export const CASES: readonly Case[] = [
   ['MA003', {}, describedMacro(TEXT), macro('f(a, b)'), MACRO],
   ['MA004', OWNER, describedMacro('meta: {owner: me}'), describedMacro(''), 'macros/p.yml:2 «f»'],
   ['MA005', {}, { ...macro('f()'), ...sql('select {{ f() }}') }, macro('f(a, b)'), MACRO],
+  ['MA005', {}, { ...macro('f()'), ...sql('select 1 {% if is_incremental() %}{{ f() }}{% endif %}') }, { ...macro('f(a, b)'), ...sql('select 1 {# {{ f() }} #}') }, MACRO],
   ['MA005', {}, macro('generate_alias_name(a, b)'), { ...macro('f(a, b)'), ...sql('select f()') }, MACRO],
   ['MA005', {}, { ...macro('f()'), 'dbt_project.yml': 'name: shop\non-run-end: "{{ f() }}"' }, macro('f(a, b)'), MACRO],
   ['MA006', { max_number_of_arguments: 1 }, macro('f(a)'), macro('f(a, b)'), MACRO],

@@ -1,4 +1,5 @@
 import zlib from 'node:zlib';
+import { decompress } from 'fzstd';
 import { asyncBufferFromFile, parquetMetadataAsync, type Compressors } from 'hyparquet';
 import { WarehouseError } from './error';
 
@@ -18,18 +19,16 @@ export class CodecError extends WarehouseError {
     path: string,
     readonly codec: string,
   ) {
-    const newer = codec === 'ZSTD' ? ', or run Grainline on Node 22.15 or later' : '';
     super(
-      `${path} is compressed with ${codec}, which cannot be read here. Write it with Snappy, gzip or Brotli${newer}.`,
+      `${path} is compressed with ${codec}, which cannot be read here. Write it with Snappy, gzip, Brotli or Zstandard.`,
     );
   }
 }
 
-/** Node has Zstandard from 22.15. */
-const { zstdDecompressSync } = zlib as { zstdDecompressSync?: (bytes: Uint8Array) => Uint8Array };
 const COMPRESSORS: Compressors = {
   GZIP: (bytes) => zlib.gunzipSync(bytes),
   BROTLI: (bytes) => zlib.brotliDecompressSync(bytes),
-  ...(zstdDecompressSync && { ZSTD: (bytes: Uint8Array) => zstdDecompressSync(bytes) }),
+  // Node has its own only from 22.15.
+  ZSTD: (bytes, length) => decompress(bytes, new Uint8Array(length)),
 };
 const CODECS = ['UNCOMPRESSED', 'SNAPPY', ...Object.keys(COMPRESSORS)];

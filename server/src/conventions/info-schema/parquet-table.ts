@@ -16,8 +16,7 @@ export async function readTable(path: string, wanted?: readonly string[]): Promi
 /** Follows the file's name. How dbt compresses its files is not the user's to choose. */
 export function faultOf(error: unknown): string {
   if (!(error instanceof CodecError)) return `cannot be read as Parquet: ${messageOf(error)}`;
-  const remedy = error.codec === 'ZSTD' ? 'takes Node 22.15 or later' : 'cannot be read here';
-  return `is compressed with ${error.codec}, which ${remedy}`;
+  return `is compressed with ${error.codec}, which cannot be read here`;
 }
 
 function typeOf({ element }: SchemaTree): ColumnType {

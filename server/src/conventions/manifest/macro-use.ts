@@ -14,6 +14,8 @@ export function isUsed(macro: MacroResource, context: CheckContext): boolean | U
   if (dependsOn.macros.some((called) => called.endsWith(`__${name}`))) return true;
   if (resources.hookMacros().includes(id)) return true;
   if (CALLERS.some((kind) => callsBy(analysis, kind).called[id])) return true;
+  if (CALLERS.some((kind) => kind !== 'macro' && namesWrittenBy(analysis, kind)[name] === true))
+    return true;
   for (const other of CALLERS.flatMap((kind) => callsBy(analysis, kind).unsure)) {
     const caller =
       other !== id && resources.code(other)?.text.includes(name) && resources.get(other);
@@ -43,6 +45,20 @@ const callsBy = perAnalysis(({ project: { resources } }, kind: ResourceKind) => 
   }
   return { called, unsure };
 }, BY_VALUE);
+
+/** A first pass does not enter `{% if is_incremental() %}`, and a macro that is called there is used. */
+const namesWrittenBy = perAnalysis(({ project: { resources } }, kind: ResourceKind) => {
+  const names: Record<string, true> = {};
+  for (const id of resources.ids(kind)) {
+    for (const [tag] of resources.code(id)?.text.matchAll(JINJA_TAG) ?? []) {
+      if (!tag.startsWith('{#')) for (const [name] of tag.matchAll(CALLED)) names[name] = true;
+    }
+  }
+  return names;
+}, BY_VALUE);
+
+const JINJA_TAG = /\{#[^]*?(?:#\}|$)|\{\{[^]*?(?:\}\}|$)|\{%[^]*?(?:%\}|$)/g;
+const CALLED = /\b\w+(?=\s*\()/g;
 
 function isCalledByDbt(name: string, { analysis }: CheckContext): boolean {
   const [, adapter, dispatched = name] = /^([a-z]+)__(.+)/.exec(name) ?? [];
