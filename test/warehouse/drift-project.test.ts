@@ -90,18 +90,22 @@ describe('a new member', () => {
       staging('status'),
       kpis(CASE, `where status in ('placed', 'shipped')`),
     ],
-    [
-      'is filtered out before it is tidied',
-      staging('status'),
-      kpis(
-        `case lower(status) when 'placed' then 1 else 2 end`,
-        `where status in ('placed', 'lost')`,
-      ),
-    ],
     ['is changed past knowing', staging('left(status, 1)'), kpis(CASE)],
   ])('is only noted if it %s', async (_, staged, reader) => {
     const { findings, notes } = await reportOn(staged, reader);
     expect([findings, notes.map(({ column }) => column)]).toEqual([[], ['status']]);
+  });
+
+  it.each([
+    ['lost', 0],
+    ['Lost', 1],
+  ])('meets a filter for %s before the CASE tidies it', async (kept, count) => {
+    const reader = kpis(
+      `case lower(status) when 'placed' then 1 else 2 end`,
+      `where status in ('placed', '${kept}')`,
+    );
+    const staged = `select order_id, status from {{ source('app', 'sales') }}`;
+    expect((await reportOn(staged, reader, 'sales')).findings).toHaveLength(count);
   });
 
   it('obeys noqa', async () => {
