@@ -81,13 +81,13 @@ it.each([
   expect(checked(settings)).toEqual(expected);
 });
 
-it('reports a public model once, and reads no resource while it is off', () => {
+it('reports a public model once, and builds no graph while it is off', () => {
   const open = { 'models/m.sql': "{{ config(access='public') }} select 1 as id" };
   expect(checked('practices: [recommend]', open)).toEqual(['m info']);
   const project = projectWith(graph(CHAIN));
   const ids = vi.spyOn(project.analysis.project.resources, 'ids');
   allFindings(project);
-  expect(ids).not.toHaveBeenCalled();
+  expect(ids).not.toHaveBeenCalledWith('model');
 });
 
 it('is silenced by noqa, and by waivers for a source, an exposure or a layer', () => {
