@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { buildDuckDb } from './build/duckdb.mjs';
+import { englishOnly } from './build/english-only.mjs';
 import { separatePackages } from './build/separate-packages.mjs';
 
 const common = {
@@ -12,6 +13,7 @@ const common = {
   metafile: true,
   logLevel: 'warning',
   outdir: 'dist',
+  plugins: [englishOnly],
 };
 const node = { ...common, platform: 'node', target: 'node20', format: 'cjs' };
 const separate = separatePackages();
@@ -22,7 +24,7 @@ const results = await Promise.all([
     entryPoints: { cli: 'server/src/cli/main.ts' },
     loader: { '.sql': 'text' },
     banner: { js: '#!/usr/bin/env node' },
-    plugins: [separate.plugin],
+    plugins: [...common.plugins, separate.plugin],
   }),
   build({ ...node, entryPoints: { extension: 'client/src/extension.ts' }, external: ['vscode'] }),
   build({
