@@ -17,8 +17,8 @@ export interface Spelling {
   readonly lower: string;
 }
 
-/** Room for a large project's names, and a bound on what a day of typing leaves behind. */
-const MAX_WORDS = 50_000;
+/** Room for the words of many models, and a bound of half a megabyte on what typing leaves. */
+const MAX_WORDS = 4096;
 
 const known = new Map<string, Spelling>();
 
