@@ -1,3 +1,4 @@
+import { grouped } from '../../../shared/src/grouped';
 import { counted, withThousands } from '../../../shared/src/counted';
 import {
   PRACTICE_CLASSES,
@@ -8,7 +9,6 @@ import {
   type Share,
 } from '../../../shared/src/practices-report';
 import { listed } from '../facts/evidence';
-import { grouped } from '../workspace/practices/grouped';
 import { table } from './table';
 import { colour, highlighted, printable } from './terminal';
 

@@ -50,12 +50,3 @@ export function firstOf<Item, Line = string>(
     ...(more > 0 ? [rest(more)] : []),
   ];
 }
-
-export function grouped<Item>(items: Iterable<Item>, keyOf: (item: Item) => string | undefined) {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key !== undefined) (groups.get(key) ?? groups.set(key, []).get(key))?.push(item);
-  }
-  return groups;
-}

@@ -1,3 +1,4 @@
+import { grouped } from '../../../shared/src/grouped';
 import { counted } from '../../../shared/src/counted';
 import type { NodeId } from '../project/node';
 import type { Comparison } from '../workspace/comparison';
@@ -5,7 +6,7 @@ import { gapOfFault } from '../workspace/coverage';
 import type { Finding } from '../workspace/findings';
 import { checkWholeProject } from '../workspace/project-checks';
 import { settingsFaults } from '../workspace/settings-faults';
-import { grouped, ToolError } from './answer';
+import { ToolError } from './answer';
 import { faultText, unreadOf, type Unread } from './gaps';
 import type { ServedProject, Session } from './session';
 

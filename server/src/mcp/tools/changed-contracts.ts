@@ -1,10 +1,11 @@
 import * as z from 'zod';
+import { grouped } from '../../../../shared/src/grouped';
 import { counted } from '../../../../shared/src/counted';
 import { byLevel } from '../../contracts/changes';
 import type { Comparison, Consumer, ModelChange } from '../../workspace/comparison';
 import { checkMigrations } from '../../workspace/migrations/check';
 import { newFindings } from '../../workspace/new-findings';
-import { firstOf, fitted, grouped, ToolError } from '../answer';
+import { firstOf, fitted, ToolError } from '../answer';
 import { findingLines, findingsIn, ranked, tallyOf, usableProjects, type Found } from '../checking';
 import { unreadOf, unreadText } from '../gaps';
 import type { ServedProject, Session } from '../session';

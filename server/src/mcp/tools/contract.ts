@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { grouped } from '../../../../shared/src/grouped';
 import { counted } from '../../../../shared/src/counted';
 import { grainText } from '../../contracts/changes';
 import { typeText } from '../../facts/data-types';
@@ -12,7 +13,7 @@ import { descriptionOf } from '../../workspace/descriptions';
 import { changeText } from '../../workspace/inventory';
 import { columnOf, provenanceOf, sourcesOf } from '../../workspace/lineage';
 import { statedVersion } from '../../workspace/versions/stated';
-import { clipped, fitted, grouped } from '../answer';
+import { clipped, fitted } from '../answer';
 import { unreadAmong } from '../gaps';
 import type { Session } from '../session';
 import { columnOfSubject, readRefs, subjectOf, type Subject } from '../subjects';

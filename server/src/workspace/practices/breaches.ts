@@ -1,3 +1,4 @@
+import { grouped } from '../../../../shared/src/grouped';
 import type { PracticeBasis } from '../../../../shared/src/practices-report';
 import { withThousands } from '../../../../shared/src/counted';
 import { quoted } from '../../facts/evidence';
@@ -11,7 +12,6 @@ import { Dag, type Vertex } from './dag';
 import { DESCRIPTIONS } from './descriptions';
 import { exceptionsOf, isExcepted } from './exceptions';
 import { GOVERNANCE } from './governance';
-import { grouped } from './grouped';
 import { HARD_CODED } from './hard-coded';
 import { LAYERING } from './layering';
 import { labelsOf, othersIn, type Practice, type Row, type Rows, type Wording } from './practice';

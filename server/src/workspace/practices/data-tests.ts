@@ -1,8 +1,8 @@
+import { grouped } from '../../../../shared/src/grouped';
 import type { NodeId } from '../../project/node';
 import type { TestResource } from '../../project/resources/resource';
 import { perAnalysis } from '../per-analysis';
 import { Dag, type Vertex } from './dag';
-import { grouped } from './grouped';
 
 /** The tests that count as a node's. A singular test counts for the last node that it refs. */
 export function testsOn({ id }: Vertex, { analysis }: Dag): readonly TestResource[] {

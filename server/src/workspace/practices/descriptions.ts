@@ -1,7 +1,7 @@
+import { grouped } from '../../../../shared/src/grouped';
 import { listed, quoted } from '../../facts/evidence';
 import { modelHasNoDescription, sourceHasNoDescription } from '../../rules/practices/unclassed';
 import type { Vertex } from './dag';
-import { grouped } from './grouped';
 import { entryOf, sourceEntryOf, sourceOf } from './places';
 import type { Practice } from './practice';
 

@@ -1,3 +1,4 @@
+import { grouped } from '../../../../shared/src/grouped';
 import { listed, quoted } from '../../facts/evidence';
 import type { NodeId } from '../../project/node';
 import type { TestResource } from '../../project/resources/resource';
@@ -10,7 +11,6 @@ import { addTest } from '../test-gaps/add-test';
 import { likelyGrain } from '../test-gaps/gaps';
 import type { Dag, Vertex } from './dag';
 import { testsOn } from './data-tests';
-import { grouped } from './grouped';
 import { entryOf } from './places';
 import type { Practice, Wording } from './practice';
 

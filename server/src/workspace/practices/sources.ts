@@ -1,3 +1,4 @@
+import { grouped } from '../../../../shared/src/grouped';
 import { counted } from '../../../../shared/src/counted';
 import { listed, quoted } from '../../facts/evidence';
 import { dig } from '../../project/data';
@@ -7,7 +8,6 @@ import { sourceDeclaredTwice } from '../../rules/practices/enforce';
 import { sourceFreshnessUndeclared } from '../../rules/practices/recommend';
 import { sourceIsNeverUsed } from '../../rules/practices/unclassed';
 import type { Dag } from './dag';
-import { grouped } from './grouped';
 import { atReaders, entryOf, sourceEntryOf, sourceOf } from './places';
 import { labelsOf, type Practice, type Rows, type Wording } from './practice';
 import { mayHaveUnseenReader } from './unseen-readers';

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { grouped } from '../../../../shared/src/grouped';
 import { listed, quoted } from '../../facts/evidence';
 import {
   fileInUnexpectedDirectory,
@@ -6,7 +7,6 @@ import {
 } from '../../rules/practices/recommend';
 import { folderOf, prefixOf, type Dag, type Vertex } from './dag';
 import { testsOn } from './data-tests';
-import { grouped } from './grouped';
 import { isLike } from './like';
 import { definitionOf, entryOf, sourceEntryOf, sourceOf } from './places';
 import {

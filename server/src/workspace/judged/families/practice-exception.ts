@@ -1,3 +1,4 @@
+import { grouped } from '../../../../../shared/src/grouped';
 import { quoted } from '../../../facts/evidence';
 import type { DataMap } from '../../../project/node';
 import { modelRefsNothing } from '../../../rules/practices/adjudicate';
@@ -6,7 +7,6 @@ import { hasSql } from '../../model';
 import { perAnalysis } from '../../per-analysis';
 import { breachesOf, PRACTICES, type Breach } from '../../practices/breaches';
 import { Dag, type Vertex } from '../../practices/dag';
-import { grouped } from '../../practices/grouped';
 import { hardCodedIn } from '../../practices/hard-coded';
 import { mayBeClassed } from '../../practices/practice';
 import { viewKindOf } from '../../practices/views';

@@ -1,11 +1,12 @@
-/** `Map.groupBy`, which Node 20 lacks. */
+/** `Map.groupBy`, which Node 20 lacks. An item with no key is left out. */
 export function grouped<Item>(
   items: Iterable<Item>,
-  keyOf: (item: Item) => string,
+  keyOf: (item: Item) => string | undefined,
 ): Map<string, [Item, ...Item[]]> {
   const groups = new Map<string, [Item, ...Item[]]>();
   for (const item of items) {
     const key = keyOf(item);
+    if (key === undefined) continue;
     const known = groups.get(key);
     if (known) known.push(item);
     else groups.set(key, [item]);
