@@ -19,6 +19,11 @@ const EXAMPLES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
     '--select orders': 'What one row of a model is, and where its columns come from',
     '--html inventory.html': 'A page to browse, with the lineage drawn',
   },
+  check: {
+    '--select orders+': 'The findings in a model and all that reads it',
+    '--baseline origin/main... --fail-on warning': 'In CI: fail on what this branch brought',
+    '--select orders --witness': 'Show each finding going wrong on a handful of rows',
+  },
   conventions: {
     '': "The checks of the project's dbt-bouncer.yml, each with its outcome",
     '--config-file ci/strict.toml --select orders': 'Another configuration, on one model',
