@@ -9,9 +9,10 @@ import { columnsIn, conjunctsOf } from '../../plan/walk';
 import type { NodeId } from '../../project/node';
 import type { Span } from '../../text/span';
 import { nameOfValue } from '../groupings';
+import { scopeOf } from '../joins/occurrences';
 import { isSameExpression } from '../joins/same-expression';
 import { defineRule, evidenceOf, type Fix, type RuleContext } from '../rule';
-import { partsIn, scopeOf, type Part } from './parts';
+import { partsIn, type Part } from './parts';
 
 export const impossibleComparison = defineRule({
   name: 'impossible_comparison',

@@ -7,9 +7,10 @@ import { usageOf, type Use } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Expression, Plan } from '../../plan/plan';
 import { operandsOf, partsOf } from '../../plan/walk';
+import { scopeOf } from '../joins/occurrences';
 import { defineRule, type RuleContext } from '../rule';
 import { shownName } from '../shown-name';
-import { isComparison, type Part, partsIn, scopeOf } from './parts';
+import { isComparison, type Part, partsIn } from './parts';
 
 export const integerDivision = defineRule({
   name: 'integer_division',

@@ -1,7 +1,7 @@
 import { attached } from '../../facts/attached';
-import type { ColumnFacts, Scope } from '../../facts/facts';
+import type { ColumnFacts } from '../../facts/facts';
 import type { Expression, Relation } from '../../plan/plan';
-import { expressionsOf, inputsOf, operandsOf } from '../../plan/walk';
+import { expressionsOf, operandsOf } from '../../plan/walk';
 import type { RuleContext } from '../rule';
 
 /** An expression at any depth of an operator. */
@@ -14,12 +14,6 @@ export interface Part {
 
 /** Every part of the model that has operands, once, outermost first. */
 export const partsIn = attached(findParts);
-
-/** For asking about an operator's own expressions. */
-export function scopeOf(operator: Relation, { facts }: RuleContext): Scope {
-  if (operator.kind === 'join') return facts.over(facts.join(operator).matched);
-  return facts.over(inputsOf(operator)[0] ?? operator);
-}
 
 export function isComparison({ kind }: Expression): boolean {
   return kind === 'compare' || kind === 'between';

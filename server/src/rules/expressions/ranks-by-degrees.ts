@@ -4,8 +4,8 @@ import { formOf } from '../../facts/forms';
 import { PICKS_BY } from '../../facts/functions';
 import type { Expression, Measure, Relation } from '../../plan/plan';
 import { nameOfValue } from '../groupings';
+import { scopeOf } from '../joins/occurrences';
 import { defineRule } from '../rule';
-import { scopeOf } from './parts';
 
 export const ranksByDegrees = defineRule({
   name: 'ranks_by_degrees',

@@ -6,8 +6,9 @@ import { words } from '../../facts/functions';
 import type { Expression, SetOperation } from '../../plan/plan';
 import { operandsOf, partsOf } from '../../plan/walk';
 import { nameOfValue } from '../groupings';
+import { scopeOf } from '../joins/occurrences';
 import { defineRule, relationsOf, type Report, type RuleContext } from '../rule';
-import { isComparison, partsIn, scopeOf, type Part } from './parts';
+import { isComparison, partsIn, type Part } from './parts';
 
 export const timestampTypeMixing = defineRule({
   name: 'timestamp_type_mixing',
