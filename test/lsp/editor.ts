@@ -266,7 +266,7 @@ export class Editor {
     });
     const complain = ({ message }: lsp.ShowMessageParams) => void this.complaints.push(message);
     connection.onNotification('window/logMessage', complain);
-    connection.onRequest('window/showMessageRequest', complain);
+    connection.onNotification('window/showMessage', complain);
     connection.onRequest('client/registerCapability', () => null);
     connection.onRequest('workspace/codeLens/refresh', () => void (this.sweeps += 1));
     connection.listen();

@@ -3,7 +3,12 @@ import os from 'node:os';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { vi } from 'vitest';
-import type { Connection, PublishDiagnosticsParams } from 'vscode-languageserver';
+import {
+  ShowMessageNotification,
+  type Connection,
+  type PublishDiagnosticsParams,
+  type ShowMessageParams,
+} from 'vscode-languageserver';
 import { Session } from '../../server/src/lsp/session';
 import { Trust } from '../../server/src/lsp/trust';
 import { uriOf } from '../../server/src/lsp/uris';
@@ -44,9 +49,12 @@ export class Watched {
     };
     const connection = {
       sendDiagnostics: (params: PublishDiagnosticsParams) => this.published.push(params),
-      sendNotification: () => undefined,
+      sendNotification: (type: unknown, params: ShowMessageParams) => {
+        if (type === ShowMessageNotification.type) complain(params.message);
+        return Promise.resolve();
+      },
       console: { error: complain },
-      window: { showWarningMessage: complain, createWorkDoneProgress: () => Promise.resolve(bar) },
+      window: { createWorkDoneProgress: () => Promise.resolve(bar) },
     } as unknown as Connection;
     const settings = editorSettingsSchema.parse({});
     this.session = new Session(connection, [this.path('')], settings, new Trust(), () => undefined);

@@ -17,6 +17,7 @@ import { messageOf } from '../workspace/raised';
 import type { Posted } from './board';
 import { diagnosticOf } from './diagnostics';
 import type { Session } from './session';
+import { tell } from './tell';
 import { uriOf } from './uris';
 
 export const COUNT_KEY = 'grainline.countKey';
@@ -44,7 +45,7 @@ export function countActions({ trust }: Session, touched: readonly Posted[]): Co
 
 /** Runs the command of `countActions`, and tells the user how it went. */
 export async function countKey(
-  { window }: Connection,
+  connection: Connection,
   session: Session,
   sent: unknown,
   token: CancellationToken,
@@ -64,7 +65,7 @@ export async function countKey(
   const trusted = session.trust.whileTrusted();
   trusted.addEventListener('abort', abort);
   token.onCancellationRequested(abort);
-  const progress = await window.createWorkDoneProgress();
+  const progress = await connection.window.createWorkDoneProgress();
   progress.token.onCancellationRequested(abort);
   progress.begin('Counting a key', undefined, undefined, true);
   try {
@@ -80,9 +81,9 @@ export async function countKey(
       },
     });
     session.recheck();
-    if (probed.length > 0) window.showInformationMessage(plain(probed.map(sentenceOf).join(' ')));
+    if (probed.length > 0) tell(connection, 'Info', plain(probed.map(sentenceOf).join(' ')));
   } catch (error) {
-    window.showErrorMessage(plain(`The key was not counted: ${messageOf(error)}`));
+    tell(connection, 'Error', plain(`The key was not counted: ${messageOf(error)}`));
   } finally {
     trusted.removeEventListener('abort', abort);
     progress.done();

@@ -27,6 +27,7 @@ import { answer } from './requests';
 import { listFindings, recordVerdict, showRendered } from './review';
 import { registerReview } from './review-requests';
 import { Session } from './session';
+import { tell } from './tell';
 import { testGapActions } from './test-actions';
 import { Trust } from './trust';
 import { fileOf } from './uris';
@@ -139,7 +140,9 @@ function settingsFrom(sent: unknown, connection: Connection): EditorSettings | u
   const inSection = typeof sent === 'object' && sent !== null && SETTINGS_SECTION in sent;
   const parsed = editorSettingsSchema.safeParse((inSection ? sent[SETTINGS_SECTION] : sent) ?? {});
   if (parsed.success) return parsed.data;
-  connection.window.showWarningMessage(
+  tell(
+    connection,
+    'Warning',
     `Grainline's settings were not applied. ${z.prettifyError(parsed.error)}`,
   );
   return undefined;

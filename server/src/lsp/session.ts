@@ -12,6 +12,7 @@ import { Passes } from './passes';
 import { ProgressBar } from './progress-bar';
 import { Publisher } from './publisher';
 import { Scheduler, type Work } from './scheduler';
+import { tell } from './tell';
 import type { Trust } from './trust';
 import { fileOf, uriOf } from './uris';
 import { inSlices } from './waiting';
@@ -73,7 +74,9 @@ export class Session {
         if (news.length + changedFolders.size > 0) this.diskChanged(news, [...changedFolders]);
       },
       failed: (cause) =>
-        connection.window.showWarningMessage(
+        tell(
+          connection,
+          'Warning',
           `Grainline cannot watch every file, so it may miss changes made outside the editor: ${cause}`,
         ),
     };

@@ -17,6 +17,7 @@ import { cacheFolder } from '../workspace/options';
 import { shortHash } from '../workspace/short-hash';
 import type { Posted } from './board';
 import { diagnosticOf } from './diagnostics';
+import { tell } from './tell';
 import { uriOf } from './uris';
 import type { WitnessDesk } from './witness-requests';
 
@@ -87,7 +88,7 @@ export class WitnessActions {
     const { window } = this.connection;
     if (this.client().window?.showDocument?.support)
       await window.showDocument({ ...document, takeFocus: true });
-    else window.showInformationMessage(otherwise);
+    else tell(this.connection, 'Info', otherwise);
   }
 }
 

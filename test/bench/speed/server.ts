@@ -158,7 +158,7 @@ export class Server {
       if (type <= lsp.MessageType.Warning) console.error(`server: ${message}`);
     };
     connection.onNotification('window/logMessage', complain);
-    connection.onRequest('window/showMessageRequest', complain);
+    connection.onNotification('window/showMessage', complain);
     connection.onRequest(() => null);
     this.child.on('exit', wake);
     connection.listen();
