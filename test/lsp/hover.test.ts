@@ -140,6 +140,11 @@ describe('a relation', () => {
 });
 
 describe('a join', () => {
+  test('of a table to itself tells its sides apart', async () => {
+    const sql = `select 1 from ${ORDERS} a jo^in ${ORDERS} b on b.order_id = a.customer_id`;
+    expect(await hoverIn(sql)).toContain('the left orders matches at most one of the right orders');
+  });
+
   test.each([
     ['orders', 'customers', 'many-to-one'],
     ['customers', 'orders', 'one-to-many'],

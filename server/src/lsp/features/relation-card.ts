@@ -54,9 +54,11 @@ export function joinCard(
   { join, branch }: Extract<Subject, { kind: 'join' }>,
 ): Card {
   const title = strong(capitalised(`${join.condition ? join.type : 'cross'} join`));
-  const [left, right] = [join.left, join.right].map((side) =>
+  const names = [join.left, join.right].map((side) =>
     side.kind === 'join' ? 'the tables before it' : quoted(nameOf(side)),
   ) as [string, string];
+  const [left, right] =
+    names[0] === names[1] ? [`the left ${names[0]}`, `the right ${names[1]}`] : names;
   if (join.type === 'semi' || join.type === 'anti')
     return [[title, ...phrase(` · keeps or drops each row of ${left}, and repeats none`)]];
   const facts = branch.facts.join(join);
