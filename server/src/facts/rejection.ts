@@ -1,4 +1,6 @@
+import type { Comparison, Literal } from '../plan/expression';
 import type { Expression } from '../plan/plan';
+import type { Dialect } from '../sql/dialects';
 import { NONE, type Scope, type Value } from './facts';
 import { nullBehaviourOf } from './functions';
 import { MIRRORED } from './signature';
@@ -81,6 +83,21 @@ export function neededBy(expression: Expression, scope: Scope): readonly Value[]
   }
 }
 
+/** The operands that are not NULL where a test is not. For computed values, which have no number. */
+export function neededOperands(test: Expression, dialect: Dialect): readonly Expression[] {
+  switch (test.kind) {
+    case 'in':
+    case 'between':
+      return [test.operand];
+    case 'compare':
+      return test.operator.endsWith('distinct') ? NONE : [test.left, test.right];
+    case 'call':
+      return nullBehaviourOf(test.name, dialect) === 'exact' ? test.arguments : NONE;
+    default:
+      return NONE;
+  }
+}
+
 export function isNullLiteral(expression: Expression): boolean {
   if (expression.kind === 'cast') return isNullLiteral(expression.operand);
   return expression.kind === 'literal' && expression.type === 'null';
@@ -116,8 +133,18 @@ function defaultRejected(
   if (left.kind !== 'call' || left.name !== 'coalesce') return NONE;
   const fallback = left.arguments.at(-1);
   if (fallback?.kind !== 'literal' || fallback.type !== right.type) return NONE;
-  if (fallback.value !== right.value || !['<>', '<', '>'].includes(operator)) return NONE;
+  if (!surelyFails(fallback, operator, right)) return NONE;
   return common(left.arguments.slice(0, -1).map((operand) => neededBy(operand, scope)));
+}
+
+/** For two literals of one type. Different texts may be one date, so only equal ones are compared. */
+function surelyFails(left: Literal, operator: Comparison, right: Literal): boolean {
+  if (left.value === right.value) return operator === '<>' || operator === '<' || operator === '>';
+  if (left.type === 'boolean') return operator === '=';
+  if (left.type !== 'number') return false;
+  const difference = Number(left.value) - Number(right.value);
+  if (difference < 0) return operator === '=' || operator === '>' || operator === '>=';
+  return difference > 0 && (operator === '=' || operator === '<' || operator === '<=');
 }
 
 function allNeededBy(expressions: readonly Expression[], scope: Scope): readonly Value[] {

@@ -31,33 +31,19 @@ export function isSameCause(a: NullCause, b: NullCause): boolean {
   return a.kind === b.kind && a.flag === b.flag && sameSite(a.site, b.site);
 }
 
-/**
- * Leaves out the inputs whose NULL the surrounding expression tests for or has ruled out.
- * `vouches` says which neighbouring conjuncts count as ruling it out.
- */
+/** Leaves out the inputs whose NULL the surrounding expression tests for or has ruled out. */
 export function unguarded(
   inputs: readonly NullInput[],
-  { part, ancestors, call }: Occurrence,
+  occurrence: Occurrence,
   scope: Scope,
-  vouches: (conjunct: Expression) => boolean = () => true,
+  vouches?: Vouches,
 ): readonly NullInput[] {
   if (inputs.length === 0) return inputs;
-  const handled: Value[] = [];
-  if (call?.filter && call.filter !== (ancestors[0] ?? part))
-    handled.push(...rejectedBy(call.filter, scope));
+  const { part, ancestors } = occurrence;
+  const handled = conditionsAround(occurrence, vouches).flatMap((each) => rejectedBy(each, scope));
   for (const each of partsOf(ancestors[0] ?? part)) {
     if (each.kind === 'is' && each.test === 'null') handled.push(...neededBy(each.operand, scope));
   }
-  ancestors.forEach((ancestor, depth) => {
-    const inner = ancestors[depth + 1] ?? part;
-    const conditions =
-      ancestor.kind === 'and'
-        ? ancestor.operands.filter((each) => each !== inner && vouches(each))
-        : ancestor.kind === 'case'
-          ? ancestor.branches.filter(({ then }) => then === inner).map(({ when }) => when)
-          : [];
-    for (const condition of conditions) handled.push(...rejectedBy(condition, scope));
-  });
   const exposed = new Set<Value>();
   const expose = (each: Expression): void => {
     const isHandled = (operand: Expression) =>
@@ -76,6 +62,25 @@ export function unguarded(
     ({ facts, cause }) =>
       !handled.includes(facts.value) && (cause.flag === undefined || !handled.includes(cause.flag)),
   );
+}
+
+/** Which neighbouring conjuncts count as ruling NULL out. */
+type Vouches = (conjunct: Expression) => boolean;
+
+/** What is true wherever a part counts: its neighbours under AND, its WHEN, its call's FILTER. */
+export function conditionsAround(
+  { part, ancestors, call }: Occurrence,
+  vouches: Vouches = () => true,
+): Expression[] {
+  const conditions = ancestors.flatMap((ancestor, depth) => {
+    const inner = ancestors[depth + 1] ?? part;
+    if (ancestor.kind === 'and')
+      return ancestor.operands.filter((each) => each !== inner && vouches(each));
+    if (ancestor.kind !== 'case') return [];
+    return ancestor.branches.filter(({ then }) => then === inner).map(({ when }) => when);
+  });
+  if (call?.filter && call.filter !== (ancestors[0] ?? part)) conditions.push(call.filter);
+  return conditions;
 }
 
 /** Whether something around it puts another value in the place of its NULL. */

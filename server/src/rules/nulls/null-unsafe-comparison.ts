@@ -2,15 +2,16 @@ import { quoted } from '../../facts/evidence';
 import type { Scope } from '../../facts/facts';
 import { isKnownNullSource } from '../../facts/null-sources';
 import { verdictOf } from '../../facts/nullability';
-import { isNullLiteral } from '../../facts/rejection';
+import { isNullLiteral, neededOperands, rejectedBy } from '../../facts/rejection';
 import type { Expression, Relation } from '../../plan/plan';
-import { columnsIn, operandsOf, partsOf } from '../../plan/walk';
+import { columnsIn, conjunctsOf, operandsOf, partsOf } from '../../plan/walk';
 import { nameOfValue } from '../groupings';
 import { isConjunct, operationsIn, scopeOf, type Occurrence } from '../joins/occurrences';
 import { isOrdering, upperBoundOf } from '../joins/ranges';
 import { isSameExpression } from '../joins/same-expression';
 import { defineRule, type Fix, type Report, type RuleContext } from '../rule';
 import {
+  conditionsAround,
   hasNullHandled,
   isSameCause,
   nullInputsOf,
@@ -59,7 +60,9 @@ select order_id from used where coupon is distinct from 'STAFF'`,
       const inputs = isNegative(part)
         ? [...nullInputsOf(part, scope), ...madeInPlace(occurrence, scope)]
         : openEnds(occurrence, scope);
-      const input = unguarded(inputs, occurrence, scope, (each) => !isNegative(each)).find(
+      const input = unguarded(inputs, occurrence, scope, (each) =>
+        rulesOutNull(each, part, scope),
+      ).find(
         (each) =>
           !reported.get(root)?.has(each.facts.value) &&
           !isOwnPadding(each, occurrence, context) &&
@@ -86,15 +89,35 @@ function isNegative(part: Expression): boolean {
   return (part.kind === 'in' || part.kind === 'between') && part.negated;
 }
 
+/** A second `<>` repeats the slip, unless it has a default or is there to ask for a value. */
+function rulesOutNull(neighbour: Expression, part: Expression, scope: Scope): boolean {
+  if (!isNegative(neighbour) || (asksForAValue(neighbour) && !asksForAValue(part))) return true;
+  return verdictOf(scope.of(neighbour).nullability) === 'never';
+}
+
+/** Whether the expression around a part tests a value for NULL, or is not true where it is. */
+function isGuarded(value: Expression, occurrence: Occurrence, scope: Scope): boolean {
+  const { part, ancestors } = occurrence;
+  const isValue = (each: Expression) => isSameExpression(each, value);
+  if (partsOf(ancestors[0] ?? part).some((each) => each.kind === 'is' && isValue(each.operand)))
+    return true;
+  return conditionsAround(occurrence, (each) => rulesOutNull(each, part, scope))
+    .flatMap(conjunctsOf)
+    .some(
+      (condition) =>
+        rejectedBy(condition, scope).includes(scope.of(value).value) ||
+        neededOperands(condition, scope.dialect).some(isValue),
+    );
+}
+
 /** A NULLIF, a safe cast or a CASE with no ELSE that is itself what is compared. */
-function madeInPlace({ part, ancestors }: Occurrence, scope: Scope): NullInput[] {
-  const tests = partsOf(ancestors[0] ?? part).filter((each) => each.kind === 'is');
-  return operandsOf(part).flatMap((operand) => {
+function madeInPlace(occurrence: Occurrence, scope: Scope): NullInput[] {
+  return operandsOf(occurrence.part).flatMap((operand) => {
     const makesNull =
       (operand.kind === 'call' && operand.name === 'nullif') ||
       (operand.kind === 'cast' && operand.safe) ||
       (operand.kind === 'case' && !operand.otherwise);
-    if (!makesNull || tests.some((test) => isSameExpression(test.operand, operand))) return [];
+    if (!makesNull || isGuarded(operand, occurrence, scope)) return [];
     const facts = scope.of(operand);
     const cause = facts.nullability.causes.find(isKnownNullSource);
     return cause ? [{ name: nameOfValue(operand), facts, cause }] : [];
@@ -162,10 +185,7 @@ function defaultedElsewhere(occurrence: Occurrence, context: RuleContext): Repor
   });
   const scope = scopeOf(relation, context);
   if (!twin || verdictOf(scope.of(left).nullability) === 'never') return undefined;
-  const tested = partsOf(occurrence.ancestors[0] ?? part).some(
-    (each) => each.kind === 'is' && isSameExpression(each.operand, left),
-  );
-  if (tested) return undefined;
+  if (isGuarded(left, occurrence, scope)) return undefined;
   return {
     at: part,
     about: [left.column.name],
