@@ -74,6 +74,22 @@ describe('a change', () => {
     }
   });
 
+  test('is a domain type in grainline.yml, but no other setting and no typo', async () => {
+    const typed = (type: string, more = '') =>
+      `types: { usd: {}, eur: {} }\nmodels:\n  spend: { columns: { customer_id: { type: ${type} } } }\n${more}`;
+    const editor = await edit({ ...SHOP, 'grainline.yml': typed('usd') });
+    const after = async (text: string) => {
+      await editor.save('grainline.yml', text);
+      return listed(editor);
+    };
+    expect(await after(typed('usd', 'fail_on: never'))).toEqual([]);
+    expect(await after(typed('usd', 'fail_on: sometimes'))).toEqual([]);
+    expect(await after('types: [')).toEqual([]);
+    expect(await after(typed('eur'))).toContain('grainline.yml: spend type_changed');
+    expect(editor.diagnostics('grainline.yml', CHANGED)).toHaveLength(1);
+    expect(await after(typed('usd', 'fail_on: info'))).toEqual([]);
+  });
+
   test('is a model that was deleted, or added in a new folder', async () => {
     const editor = await edit(SHOP);
     await editor.watching();

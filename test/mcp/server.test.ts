@@ -177,11 +177,25 @@ describe('changes', () => {
   });
 
   it('takes settings from the present on both sides', async () => {
-    const { ask, root } = await shop({ 'models/seen.sql': `select * from {{ ref('events') }}` });
-    write(root, 'models/seen.sql', `select * from {{ ref('events') }} -- all`);
+    const { ask, root } = await shop({
+      'models/total.sql': FANOUT,
+      'grainline.yml': 'rules: { join_fanout: { severity: "off" } }',
+    });
+    write(root, 'models/total.sql', `${FANOUT} -- all`);
     await ask('changed_contracts');
-    write(root, 'grainline.yml', 'models:\n  events:\n    keys: [[event_name]]\n');
-    expect(await ask('changed_contracts')).toMatch(/^No contract changed/);
+    write(root, 'grainline.yml', 'rules: { join_fanout: { severity: error } }');
+    expect(await ask('findings')).toContain('error join_fanout');
+    expect(await ask('changed_contracts')).toMatch(/^No contract changed.*\nNo new findings/);
+  });
+
+  it('sees an edit to a domain type in grainline.yml', async () => {
+    const typed = (type: string) =>
+      `types: { usd: {}, eur: {} }\nmodels:\n  spend: { columns: { spent: { type: ${type} } } }`;
+    const { root, ask } = await shop({ 'grainline.yml': typed('usd') });
+    write(root, 'grainline.yml', typed('eur'));
+    expect(await ask('changed_contracts')).toContain('major type_changed in spend');
+    await ask('rebase');
+    expect(await ask('changed_contracts')).toContain('No contract changed');
   });
 
   it('rebases on a git ref, and keeps its baseline if the ref is unknown', async () => {

@@ -11,7 +11,7 @@ import { Comparison } from '../workspace/comparison';
 import { canonicalPath, isWithin } from '../workspace/disk';
 import { FileHost } from '../workspace/disk-host';
 import { Findings } from '../workspace/findings';
-import { earlierFiles } from '../workspace/history/earlier-files';
+import { earlierMeaning } from '../workspace/history/earlier-files';
 import { ToolError } from './answer';
 import { frozenFiles } from './frozen-files';
 import { PolledDisk } from './polled-disk';
@@ -142,6 +142,6 @@ export class Session {
 }
 
 function frozen(present: Analysis, label: string): ServedProject['baseline'] {
-  const files = earlierFiles(present, frozenFiles(present), present.project.root);
+  const files = earlierMeaning(present, frozenFiles(present), present.project.root);
   return { analysis: analysedAs(present, new FileHost(files), present.options), label };
 }

@@ -69,7 +69,7 @@ export function forgivingReader(host: Host): YamlReader {
   };
 }
 
-export function readYaml(file: string, host: Host): YamlFile {
+export function readYaml(file: string, host: Pick<Host, 'read'>): YamlFile {
   const read = host.read(file);
   if (!read) return { exists: false, data: {} };
   if (read.text === undefined) {

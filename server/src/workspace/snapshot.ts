@@ -3,12 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import type { FolderEntry } from '../project/host';
-import { relativePath } from '../project/paths';
+import { childPath, relativePath } from '../project/paths';
 import { SETTINGS_FILE } from '../project/settings';
 import { Analysis, type AnalysisOptions } from './analysis';
 import { disk, isWithin, type Files } from './disk';
 import { FileHost } from './disk-host';
 import { gitFolderOf, headOf } from './git';
+import { earlierSettings, losesMeaning } from './history/earlier-settings';
 
 const savedSchema = z.object({
   version: z.literal(1),
@@ -19,9 +20,8 @@ const savedSchema = z.object({
 });
 
 const SOURCE = /(?:\.(?:sql|ya?ml|jinja2?|j2|py|csv)|\/\.dbtignore)$/i;
-/** Settings and installed packages are the same on both sides, so that neither is a change. */
-const SETTINGS = [SETTINGS_FILE, 'profiles.yml'];
-const NOT_OURS = /^target\/|(?:^|\/)dbt_(?:packages|modules)\//;
+/** Profiles and installed packages are the same on both sides, so that neither is a change. */
+const NOT_OURS = /^target\/|(?:^|\/)(?:dbt_(?:packages|modules)\/|profiles\.yml$)/;
 
 /**
  * A project as it was when it was first opened, accepted, or when HEAD last moved. Only the files
@@ -40,6 +40,7 @@ export class Snapshot {
   private baseline: Analysis | undefined;
   private saved = '';
   private readonly cacheFile: string | undefined;
+  private readonly settingsFile: string;
 
   constructor(
     private readonly root: string,
@@ -47,6 +48,7 @@ export class Snapshot {
     cacheFolder: string | undefined,
   ) {
     this.gitFolder = gitFolderOf(root);
+    this.settingsFile = childPath(root, SETTINGS_FILE);
     this.head = this.presentHead();
     const name = createHash('sha256').update(root).digest('hex').slice(0, 16);
     this.cacheFile = cacheFolder && `${cacheFolder}/snapshot-${name}.json`;
@@ -56,7 +58,12 @@ export class Snapshot {
   /** The project as it was, analysed lazily under the present settings. */
   analysis(): Analysis {
     if (this.baseline) return this.baseline;
-    const host = new FileHost(this.files());
+    const files = this.files();
+    const read = (file: string) =>
+      file === this.settingsFile
+        ? earlierSettings(files.read(file), disk.read(file))
+        : files.read(file);
+    const host = new FileHost({ ...files, read });
     linkEarly(host);
     return (this.baseline = new Analysis(this.root, host, { ...this.options, rules: [] }));
   }
@@ -84,13 +91,14 @@ export class Snapshot {
     const original = this.earlier.has(file) ? this.earlier.get(file) : before;
     const isHeld = original !== undefined && this.holds(file);
     if (isHeld) {
-      if (original === now()) this.earlier.delete(file);
-      else this.earlier.set(file, original);
+      if (this.differs(file, original, now())) this.earlier.set(file, original);
+      else this.earlier.delete(file);
     }
     const host = this.baseline?.host;
     // The usual save leaves the baseline as it is, and so should make none of its steps suspect.
     const isKnown =
       isHeld &&
+      file !== this.settingsFile &&
       typeof original === 'string' &&
       host?.saved.isCurrent(file) &&
       host.saved(file)?.text === original &&
@@ -152,11 +160,15 @@ export class Snapshot {
   }
 
   private holds(file: string): boolean {
-    return (
-      SOURCE.test(file) &&
-      !SETTINGS.includes(path.posix.basename(file)) &&
-      !NOT_OURS.test(relativePath(this.root, file))
-    );
+    if (path.posix.basename(file) === SETTINGS_FILE) return file === this.settingsFile;
+    return SOURCE.test(file) && !NOT_OURS.test(relativePath(this.root, file));
+  }
+
+  /** An edit to a rule's severity or to a waiver leaves nothing to compare. */
+  private differs(file: string, before: string | null, now: string | null): boolean {
+    if (file !== this.settingsFile) return before !== now;
+    const [then, present] = [before, now].map((text) => (text === null ? undefined : { text }));
+    return losesMeaning(then, present);
   }
 
   private load(): void {

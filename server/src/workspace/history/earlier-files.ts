@@ -1,13 +1,12 @@
 import { posix } from 'node:path';
-import { dump } from 'js-yaml';
 import type { FileText, FolderEntry } from '../../project/host';
 import { layoutOf, projectFile } from '../../project/layout';
 import { childPath, relativePath, resolvePath } from '../../project/paths';
-import { SETTINGS_FILE, settingsSchema, withoutEmptySections } from '../../project/settings';
+import { SETTINGS_FILE } from '../../project/settings';
 import { readYaml } from '../../project/yaml-data';
 import type { Analysis } from '../analysis';
 import { isWithin, type Files } from '../disk';
-import { FileHost } from '../disk-host';
+import { earlierSettings } from './earlier-settings';
 
 /**
  * Shows an earlier state of a project, kept at `from`, as if it stood where the present one does.
@@ -54,26 +53,15 @@ export function earlierFiles(present: Analysis, earlier: Files, from: string): F
   };
 }
 
-/**
- * As `earlierFiles`, but with the domain types and keys that `grainline.yml` declared then. They
- * say what models mean, as tests do, so an edit to them is a change.
- */
+/** As `earlierFiles`, but with the domain types and keys that `grainline.yml` declared then. */
 export function earlierMeaning(present: Analysis, earlier: Files, from: string): Files {
   const files = earlierFiles(present, earlier, from);
   const file = childPath(present.project.root, SETTINGS_FILE);
-  const then = readYaml(childPath(from, SETTINGS_FILE), new FileHost(earlier));
-  const { types = null, models = null } = then.data;
-  const declared = withoutEmptySections({ types, models });
-  if (then.fault || !settingsSchema.safeParse(declared).success) return files;
-  const read = (path: string) => {
-    if (path !== file) return files.read(path);
-    const now = readYaml(file, present.host).data;
-    const merged = withoutEmptySections({ ...now, types, models });
-    const isSame = JSON.stringify(merged) === JSON.stringify(withoutEmptySections(now));
-    return isSame ? files.read(path) : { text: dump(merged) };
-  };
+  const then = earlier.read(childPath(from, SETTINGS_FILE));
+  const read = (path: string) =>
+    path === file ? earlierSettings(then, files.read(file)) : files.read(path);
   const list = (folder: string): readonly FolderEntry[] =>
-    folder === present.project.root && then.exists && !present.host.saved(file)
+    folder === present.project.root && then && !present.host.saved(file)
       ? [...files.list(folder), { name: SETTINGS_FILE, kind: 'file' }]
       : files.list(folder);
   return { ...files, read, list };
