@@ -157,7 +157,7 @@ async function launchCodeServer(prefix: string, setup: Setup): Promise<Editor> {
   };
   try {
     const address = await addressOf(server);
-    const page = await browser.newPage({ viewport: WINDOW });
+    const page = await (await browser.newContext({ viewport: WINDOW })).newPage();
     await page.goto(`${address}/?folder=${encodeURIComponent(workspace)}`);
     return { page, close };
   } catch (error) {

@@ -49,12 +49,17 @@ export class Workbench {
     await this.quickOpen(`>${name}`, name);
   }
 
+  /** Opens a model. */
   async open(file: string): Promise<void> {
+    await this.openOther(file);
+    // Its code lens moves every line down when it arrives.
+    await this.lens.first().waitFor();
+  }
+
+  async openOther(file: string): Promise<void> {
     const name = file.slice(file.lastIndexOf('/') + 1);
     await this.quickOpen(file, name);
     await this.page.locator('.tab.active', { hasText: name }).first().waitFor();
-    // The model's code lens moves every line down when it arrives.
-    await this.lens.first().waitFor();
   }
 
   async goTo(line: number, column = 1): Promise<void> {

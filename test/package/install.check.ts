@@ -106,6 +106,9 @@ test('the extension holds every file that its manifest names, and no source', as
   expect(files).toEqual(
     expect.arrayContaining([...named, ...separateFiles(), 'dist/THIRD-PARTY-NOTICES.txt']),
   );
+  expect(files.filter((file) => file.startsWith('examples/')).sort()).toEqual(
+    run('.', 'git', 'ls-files', 'examples/shop').trim().split('\n').sort(),
+  );
   expect(files.filter((file) => /\.(tsx?|map)$|node_modules/.test(file))).toEqual([]);
 });
 
