@@ -13,3 +13,10 @@ export function grouped<Item>(
   }
   return groups;
 }
+
+/** Adds a value to its key's list, unless it is the last there already. */
+export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (!list) lists.set(key, [value]);
+  else if (list.at(-1) !== value) list.push(value);
+}

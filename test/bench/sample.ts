@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Findings } from '../../server/src/workspace/findings';
-import { relativePath } from '../../server/src/workspace/inventory';
+import { relativePath } from '../../server/src/workspace/reported';
 import { projectsUnder } from './projects';
 
 /**

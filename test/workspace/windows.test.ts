@@ -2,8 +2,8 @@
 import path from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { fileOf, uriOf } from '../../server/src/lsp/uris';
-import { ancestry, relativePath, resolvePath } from '../../server/src/project/paths';
-import { canonicalPath, disk, isWithin } from '../../server/src/workspace/disk';
+import { ancestry, isWithin, relativePath, resolvePath } from '../../server/src/project/paths';
+import { canonicalPath, disk } from '../../server/src/workspace/disk';
 import { gitFolderOf, headOf } from '../../server/src/workspace/git';
 import { Workspace } from '../../server/src/workspace/workspace';
 import type { Repository } from '../../server/src/workspace/history/repository';

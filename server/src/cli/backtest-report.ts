@@ -6,7 +6,7 @@ import type { Backtest } from '../workspace/history/backtest';
 import type { Commit } from '../workspace/history/commits';
 import type { Episode } from '../workspace/history/episodes';
 import { DEEPEN } from '../workspace/history/repository';
-import { relativePath } from '../workspace/inventory';
+import { relativePath } from '../workspace/reported';
 import { table } from './table';
 import { colour, highlighted, printable } from './terminal';
 

@@ -5,7 +5,7 @@ import { groupedByCause, type ChangeGroup } from '../workspace/changes';
 import type { ModelChange } from '../workspace/comparison';
 import type { CoverageGap } from '../workspace/coverage';
 import type { Finding } from '../workspace/findings';
-import { relativePath } from '../workspace/inventory';
+import { relativePath } from '../workspace/reported';
 import { changeTally, consumerNote, consumersInOrder } from './change-groups';
 import type { Compared } from './compare';
 import { code, prose } from './markdown';

@@ -3,7 +3,7 @@ import type { Level } from '../contracts/changes';
 import type { Analysis } from '../workspace/analysis';
 import { groupedByCause } from '../workspace/changes';
 import type { Cause, ModelChange } from '../workspace/comparison';
-import { relativePath } from '../workspace/inventory';
+import { relativePath } from '../workspace/reported';
 import { changeTally, consumerNote, consumersInOrder } from './change-groups';
 import type { Compared } from './compare';
 import { faultText } from './open';

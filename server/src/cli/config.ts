@@ -7,7 +7,7 @@ import { RULE_TEXTS } from '../rules/catalogue';
 import { severityOfClass } from '../rules/practices/practice';
 import { PRACTICE_TEXTS } from '../rules/practices/theme';
 import type { Analysis } from '../workspace/analysis';
-import { relativePath } from '../workspace/inventory';
+import { relativePath } from '../workspace/reported';
 import { hasExpired, settingsFileOf } from '../workspace/waivers';
 import { gateRows, judgeConfigOf, judgeRows, trialText } from './judge-config';
 import { openFromFlags, type ProjectFlags } from './open';

@@ -6,7 +6,7 @@ import { CONFIG_NAMES } from '../conventions/config/find';
 import { classOf, survey, type Tally } from '../conventions/survey';
 import type { Analysis } from '../workspace/analysis';
 import type { Finding } from '../workspace/findings';
-import { relativePath } from '../workspace/inventory';
+import { relativePath } from '../workspace/reported';
 import { failOnOption, reading } from './command';
 import { EXIT, Refusal } from './exit';
 import { openFromFlags, type ProjectFlags } from './open';

@@ -3,7 +3,7 @@ import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { witnessed } from '../../../shared/src/witness-report';
 import type { Place } from '../text/span';
 import type { ModelChange } from '../workspace/comparison';
-import { relativePath, reportPlace } from '../workspace/inventory';
+import { relativePath, reportPlace } from '../workspace/reported';
 import type { Compared } from './compare';
 
 export function diffReport(compared: Compared): DiffReport {

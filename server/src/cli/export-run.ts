@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
+import { isWithin } from '../project/paths';
 import { seedCsv } from '../warehouse/export/csv';
 import { knowledgeOf } from '../warehouse/export/knowledge';
 import { EXPORTED, SCHEMA_FILE, schemaYaml } from '../warehouse/export/schema';
@@ -10,8 +11,8 @@ import { seedFolders } from '../warehouse/export/seed-folders';
 import { isExported, SEEDS } from '../warehouse/export/seeds';
 import { stampOf } from '../warehouse/export/stamp';
 import type { Analysis } from '../workspace/analysis';
-import { canonicalPath, disk, isWithin } from '../workspace/disk';
-import { relativePath } from '../workspace/inventory';
+import { canonicalPath, disk } from '../workspace/disk';
+import { relativePath } from '../workspace/reported';
 import { Refusal } from './exit';
 import { writeGenerated } from './generated';
 import {

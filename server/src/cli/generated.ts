@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { CORE_SCHEMA, load } from 'js-yaml';
+import { messageOf } from '../../../shared/src/message-of';
 import { projectAround } from '../project/discover';
 import { layoutOf, projectFile } from '../project/layout';
 import type { DataMap } from '../project/node';
 import type { Analysis } from '../workspace/analysis';
 import { canonicalPath, disk } from '../workspace/disk';
-import { messageOf } from '../workspace/raised';
 import { Refusal } from './exit';
 
 /** Stands in a comment at the top of each generated file. A file without it is someone's own. */

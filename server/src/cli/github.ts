@@ -1,6 +1,6 @@
 import type { Severity } from '../rules/rule';
 import type { Span } from '../text/span';
-import { reportPlace } from '../workspace/inventory';
+import { reportPlace } from '../workspace/reported';
 import { checkoutPaths } from './checkout';
 import type { Checked } from './report';
 import { printable } from './terminal';

@@ -1,10 +1,10 @@
 import { CommanderError } from 'commander';
+import { messageOf } from '../../../shared/src/message-of';
 import { JudgeError } from '../judge/error';
 import { StoreError } from '../store/appender';
 import { WarehouseError } from '../warehouse/error';
 import { BaselineError } from '../workspace/baseline';
 import { GitError } from '../workspace/history/repository';
-import { messageOf } from '../workspace/raised';
 import { createProgram } from './program';
 import { EXIT, Refusal } from './exit';
 import { printable } from './terminal';

@@ -1,6 +1,6 @@
 import { counted } from '../../../shared/src/counted';
 import type { CoverageGap } from '../workspace/coverage';
-import { relativePath } from '../workspace/inventory';
+import { relativePath } from '../workspace/reported';
 import { openFromFlags, type ProjectFlags } from './open';
 import { checkProject, jsonReport, type Checked } from './report';
 import { writeStarterSettings } from './starter';

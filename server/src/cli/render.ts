@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { counted } from '../../../shared/src/counted';
+import { messageOf } from '../../../shared/src/message-of';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { Node } from '../project/node';
 import type { Analysis } from '../workspace/analysis';
 import { canonicalPath } from '../workspace/disk';
-import { relativePath } from '../workspace/inventory';
-import { messageOf } from '../workspace/raised';
 import { renderedSql } from '../workspace/rendered-sql';
+import { relativePath } from '../workspace/reported';
 import { Refusal } from './exit';
 import { faultText, openFromFlags, type ProjectFlags } from './open';
 import { print, printJson, warn } from './terminal';

@@ -1,7 +1,7 @@
 import type { Key } from 'node:readline';
 import { counted } from '../../../shared/src/counted';
+import { messageOf } from '../../../shared/src/message-of';
 import { isDismissed, type Card } from '../../../shared/src/review';
-import { messageOf } from '../workspace/raised';
 import { cardText } from './review-card';
 import type { ReviewSession } from './review-session';
 import { standingText, statusText } from './review-text';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
+import { messageOf } from '../../../shared/src/message-of';
 import { decode } from '../text/decode';
-import { messageOf } from '../workspace/raised';
 import { Refusal } from './exit';
 import { writeGenerated } from './generated';
 

@@ -5,7 +5,7 @@ import { ruleMarkdown } from '../rules/pages';
 import type { RuleText, Severity } from '../rules/rule';
 import type { Span } from '../text/span';
 import type { Finding } from '../workspace/findings';
-import { reportPlace } from '../workspace/inventory';
+import { reportPlace } from '../workspace/reported';
 import { checkoutPaths } from './checkout';
 import type { Checked } from './report';
 

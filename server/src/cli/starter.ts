@@ -1,8 +1,8 @@
 import fs from 'node:fs';
+import { messageOf } from '../../../shared/src/message-of';
 import type { Project } from '../project/project';
 import { SETTINGS_FILE } from '../project/settings';
 import { DIALECT_NAMES } from '../sql/dialects';
-import { messageOf } from '../workspace/raised';
 import { Refusal } from './exit';
 
 /** Writes a `grainline.yml` that gates nothing. False if there is one already. */

@@ -2,7 +2,7 @@ import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { ReportedTest, TestsReport } from '../../../shared/src/tests-report';
 import { listed, quoted } from '../facts/evidence';
-import { reportPlace } from '../workspace/inventory';
+import { reportPlace } from '../workspace/reported';
 import { missingTests } from '../workspace/test-gaps/ranking';
 import { combinationTestOf } from '../workspace/test-gaps/test-style';
 import { openFromFlags, requireCoverage, type Opened, type ProjectFlags } from './open';

@@ -6,7 +6,7 @@ import { absenceText } from '../../../shared/src/witness-view';
 import { applied } from '../text/edit';
 import type { Analysis } from '../workspace/analysis';
 import type { Finding } from '../workspace/findings';
-import { relativePath } from '../workspace/inventory';
+import { relativePath } from '../workspace/reported';
 import { reading } from './command';
 import { Refusal } from './exit';
 import { openFromFlags, type ProjectFlags } from './open';

@@ -1,6 +1,6 @@
 import { CORE_SCHEMA, load } from 'js-yaml';
+import { messageOf } from '../../../shared/src/message-of';
 import type { DataMap } from '../project/node';
-import { messageOf } from '../workspace/raised';
 import { Refusal } from './exit';
 
 export function parseVars(text: string): DataMap {

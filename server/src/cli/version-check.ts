@@ -9,7 +9,7 @@ import { applied } from '../text/edit';
 import { Lines } from '../text/lines';
 import type { Analysis } from '../workspace/analysis';
 import { openBaseline } from '../workspace/baseline';
-import { relativePath } from '../workspace/inventory';
+import { relativePath } from '../workspace/reported';
 import { planBumps, type Bump, type BumpPlan } from '../workspace/versions/bump';
 import { versionVerdicts, type VersionVerdict } from '../workspace/versions/owed';
 import { statedVersion } from '../workspace/versions/stated';

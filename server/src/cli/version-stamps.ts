@@ -1,7 +1,7 @@
 import { counted } from '../../../shared/src/counted';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { ReportedStamp, VersionStampsReport } from '../../../shared/src/versions-report';
-import { relativePath, reportPlace } from '../workspace/inventory';
+import { relativePath, reportPlace } from '../workspace/reported';
 import { stampLine, stampsOf } from '../workspace/versions/stamps';
 import {
   openFromFlags,

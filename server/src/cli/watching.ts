@@ -1,4 +1,5 @@
 import { counted } from '../../../shared/src/counted';
+import { messageOf } from '../../../shared/src/message-of';
 import { Scheduler, type Work } from '../lsp/scheduler';
 import { Watcher } from '../lsp/watcher';
 import type { Node } from '../project/node';
@@ -6,7 +7,6 @@ import type { AnalysisOptions } from '../workspace/analysis';
 import { BaselineError } from '../workspace/baseline';
 import { ChangeTracker } from '../workspace/change-tracker';
 import type { Comparison, ModelChange } from '../workspace/comparison';
-import { messageOf } from '../workspace/raised';
 import { Workspace, type OpenProject } from '../workspace/workspace';
 import { Refusal } from './exit';
 import { faultText } from './open';

@@ -1,10 +1,10 @@
+import { messageOf } from '../../../shared/src/message-of';
 import type { WitnessOutcome } from '../../../shared/src/witness';
 import { witnessLines } from '../witness/show/text';
 import { isGrainChange, Witnesses } from '../witness/show/witnesses';
 import type { Analysis } from '../workspace/analysis';
 import type { Comparison, ModelChange } from '../workspace/comparison';
 import { Findings, type Finding } from '../workspace/findings';
-import { messageOf } from '../workspace/raised';
 import { Refusal } from './exit';
 import { CLEAR_LINE, colour, highlighted } from './terminal';
 

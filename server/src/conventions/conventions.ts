@@ -1,3 +1,4 @@
+import { messageOf } from '../../../shared/src/message-of';
 import type { Fault, Named, NodeId } from '../project/node';
 import { projectFile } from '../project/layout';
 import type { Resource } from '../project/resources/resource';
@@ -5,7 +6,7 @@ import { single } from '../project/steps';
 import type { Place } from '../text/span';
 import type { Analysis } from '../workspace/analysis';
 import type { Finding, Findings } from '../workspace/findings';
-import { messageOf, type Raised } from '../workspace/raised';
+import type { Raised } from '../workspace/raised';
 import { checkCalled } from './catalogue';
 import type { Breach, CheckContext, Purpose, Subject, WholeProject } from './check';
 import { understand, type Config, type ReadyEntry } from './config/entries';

@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf } from '../../../shared/src/message-of';
 import type { Node } from '../project/node';
 import type { Analysis } from '../workspace/analysis';
 import { FAMILIES, isRestedOn } from '../workspace/judged/families';
 import type { Family, Posed } from '../workspace/judged/family';
 import { judgedIn, type PosedAsk } from '../workspace/judged/judged';
 import { hasSql } from '../workspace/model';
-import { messageOf } from '../workspace/raised';
 import { JudgeError } from './error';
 import { bodyOf, tokensOf, wireQuestion, type Body } from './protocol';
 import type { Setup } from './setup';

@@ -1,5 +1,5 @@
+import { messageOf } from '../../../shared/src/message-of';
 import { judgedIn } from '../workspace/judged/judged';
-import { messageOf } from '../workspace/raised';
 import { familiesToAsk, pendingIn, roundsOf, type Scope } from './batches';
 import { Client, type Stop } from './client';
 import { Sender } from './sender';

@@ -1,6 +1,6 @@
+import { messageOf } from '../../../shared/src/message-of';
 import type { NewJudgment } from '../store/judgments';
 import type { Judged } from '../workspace/judged/judged';
-import { messageOf } from '../workspace/raised';
 import { bodyFor, type Batch } from './batches';
 import type { Client } from './client';
 import { answerIn, type Reply } from './protocol';

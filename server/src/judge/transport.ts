@@ -1,5 +1,5 @@
 import type * as Sdk from '@typesafe-ai/sdk';
-import { messageOf } from '../workspace/raised';
+import { messageOf } from '../../../shared/src/message-of';
 import { JudgeError } from './error';
 import { replySchema, type Body, type Reply } from './protocol';
 import type { Setup } from './setup';

@@ -3,7 +3,7 @@ import type { Lines } from '../text/lines';
 import type { Span } from '../text/span';
 import type { Analysis } from '../workspace/analysis';
 import type { Finding } from '../workspace/findings';
-import { relativePath } from '../workspace/inventory';
+import { relativePath } from '../workspace/reported';
 import { locationOf, rangeOf, shifted } from './ranges';
 import { uriOf } from './uris';
 

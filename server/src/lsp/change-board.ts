@@ -1,4 +1,5 @@
 import type { ProjectChanges } from '../../../shared/src/contract-changes';
+import { messageOf } from '../../../shared/src/message-of';
 import type { ProjectStatus } from '../../../shared/src/protocol';
 import { STARTS_GIT } from '../../../shared/src/trust';
 import { projectFile } from '../project/layout';
@@ -13,7 +14,6 @@ import { migrationFolders } from '../workspace/migrations/check';
 import { practicesTurnedOn } from '../workspace/practices/opted-in';
 import { preparePractices } from '../workspace/practices/prepare';
 import { checkWholeProject } from '../workspace/project-checks';
-import { messageOf } from '../workspace/raised';
 import type { OpenProject, Workspace } from '../workspace/workspace';
 import type { Board } from './board';
 import { listedCauses } from './change-list';

@@ -1,6 +1,6 @@
+import { append } from '../../../shared/src/grouped';
 import type { Conventions } from '../conventions/conventions';
 import { configFileOf, openConventions } from '../conventions/open';
-import { append } from '../project/draft';
 import { projectFile } from '../project/layout';
 import type { Finding, Findings } from '../workspace/findings';
 import type { OpenProject } from '../workspace/workspace';

@@ -7,13 +7,13 @@ import {
   type Connection,
 } from 'vscode-languageserver';
 import { z } from 'zod';
+import { messageOf } from '../../../shared/src/message-of';
 import { isCounted } from '../store/observations';
 import { keysBehind } from '../warehouse/probe/behind';
 import type { Probed } from '../warehouse/probe/count';
 import { namesOf } from '../warehouse/probe/key';
 import type { Progress } from '../warehouse/run';
 import { countedWhen, flawOf } from '../workspace/observed';
-import { messageOf } from '../workspace/raised';
 import type { Posted } from './board';
 import { diagnosticOf } from './diagnostics';
 import type { Session } from './session';

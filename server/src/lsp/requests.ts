@@ -6,13 +6,13 @@ import {
   type Connection,
 } from 'vscode-languageserver';
 import * as z from 'zod';
+import { messageOf } from '../../../shared/src/message-of';
 import {
   REQUESTS,
   type ParamsOf,
   type RequestName,
   type ResultOf,
 } from '../../../shared/src/protocol';
-import { messageOf } from '../workspace/raised';
 
 /** Answers one of Grainline's own requests, once its parameters are known to be sound. */
 export function answer<Name extends RequestName>(

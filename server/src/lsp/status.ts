@@ -3,7 +3,7 @@ import type { Fault, Node, NodeId } from '../project/node';
 import { gapOfFault, type CoverageGap } from '../workspace/coverage';
 import type { Analysis } from '../workspace/analysis';
 import type { Digest } from '../workspace/digest';
-import { relativePath } from '../workspace/inventory';
+import { relativePath } from '../workspace/reported';
 import { failedChecks } from '../workspace/rule-failures';
 import { locationOf, rangeOf } from './ranges';
 import { uriOf } from './uris';

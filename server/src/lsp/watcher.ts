@@ -1,10 +1,11 @@
 import fs, { type Stats } from 'node:fs';
 import path from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
+import { messageOf } from '../../../shared/src/message-of';
 import { CONFIG_NAMES } from '../conventions/config/find';
+import { isWithin } from '../project/paths';
 import { STORE_FOLDER } from '../store/appender';
-import { canonicalPath, isWithin, outermost } from '../workspace/disk';
-import { messageOf } from '../workspace/raised';
+import { canonicalPath, outermost } from '../workspace/disk';
 import type { OpenProject } from '../workspace/workspace';
 
 interface Watched {

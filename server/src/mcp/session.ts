@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import { findProjects, projectAround } from '../project/discover';
 import type { Node } from '../project/node';
-import { relativePath } from '../project/paths';
+import { isWithin, relativePath } from '../project/paths';
 import { didYouMean } from '../text/nearest';
 import type { Place } from '../text/span';
 import { Witnesses } from '../witness/show/witnesses';
 import { Analysis, type AnalysisOptions } from '../workspace/analysis';
 import { analysedAs, BaselineError, openBaseline } from '../workspace/baseline';
 import { Comparison } from '../workspace/comparison';
-import { canonicalPath, isWithin } from '../workspace/disk';
+import { canonicalPath } from '../workspace/disk';
 import { FileHost } from '../workspace/disk-host';
 import { Findings } from '../workspace/findings';
 import { earlierMeaning } from '../workspace/history/earlier-files';

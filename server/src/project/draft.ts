@@ -1,3 +1,4 @@
+import { append } from '../../../shared/src/grouped';
 import type { Node, NodeId, YamlPath } from './node';
 import type { Reference } from './rendering';
 
@@ -51,10 +52,4 @@ export function indexDrafts(drafts: readonly Draft[]): DraftIndex {
 export function lookupName(named: Node | Reference): string {
   const sourceName = 'sourceName' in named ? named.sourceName : undefined;
   return sourceName === undefined ? named.name : `${sourceName}/${named.name}`;
-}
-
-export function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
-  const list = lists.get(key);
-  if (!list) lists.set(key, [value]);
-  else if (list.at(-1) !== value) list.push(value);
 }

@@ -1,5 +1,6 @@
+import { append } from '../../../shared/src/grouped';
 import { splitBlocks } from '../jinja/blocks';
-import { append, type Draft } from './draft';
+import type { Draft } from './draft';
 import type { Files, ResourceFile } from './files';
 import type { Host } from './host';
 import type { Fault, Node } from './node';

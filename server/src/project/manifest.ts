@@ -1,5 +1,5 @@
+import { append } from '../../../shared/src/grouped';
 import { asFlag, asList, asMap, asText, asTexts, dig, isMap } from './data';
-import { append } from './draft';
 import type { Data, DataMap, Node, NodeId } from './node';
 import { referenceIn } from './references';
 
@@ -163,7 +163,7 @@ function testsByNode(resources: readonly DataMap[]): Map<NodeId, Data[]> {
     const { name, namespace, kwargs } = asMap(test.test_metadata);
     const subject = name === undefined ? undefined : testedNode(test);
     if (subject === undefined) continue;
-    append<Data>(tests, subject, {
+    append<NodeId, Data>(tests, subject, {
       test_name: [...asTexts(namespace), ...asTexts(name)].join('.'),
       arguments: kwargs,
       config: withoutNulls(test.config),

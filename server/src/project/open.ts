@@ -9,12 +9,11 @@ import { settingsNames } from './node-settings';
 import { connectParts, type Parts } from './parts';
 import { childPath, isWithin } from './paths';
 import type { Project, ProjectOptions } from './project';
-import { SAME_ITEMS } from './registry';
 import type { Reference } from './rendering';
 import { lazyResources } from './resources/resources';
 import { selectNodes, type SelectScope } from './select';
 import { SelectorError } from './selector-syntax';
-import { BY_VALUE, paired, single } from './steps';
+import { BY_VALUE, paired, SAME_ITEMS, single } from './steps';
 
 /** Opens the project whose `dbt_project.yml` is in `root`. Nothing is read until it is asked for. */
 export function openProject(root: string, host: Host, options: ProjectOptions): Project {

@@ -2,7 +2,7 @@ import { indexDrafts, lookupName, type Draft, type DraftIndex } from './draft';
 import type { Host } from './host';
 import type { Node, NodeId } from './node';
 import type { Reference } from './rendering';
-import { BY_VALUE, KEY_SEPARATOR, single } from './steps';
+import { BY_VALUE, KEY_SEPARATOR, SAME_ITEMS, single } from './steps';
 
 /** Says which declared nodes are enabled, and what a reference means. */
 export interface Registry {
@@ -34,11 +34,6 @@ export interface RegistrySources {
   readonly borrowed: () => readonly Draft[];
   readonly isEnabled: (id: NodeId) => boolean;
 }
-
-export const SAME_ITEMS = {
-  equal: <Item>(before: readonly Item[], after: readonly Item[]) =>
-    before.length === after.length && before.every((item, index) => item === after[index]),
-};
 
 export function createRegistry(host: Host, sources: RegistrySources): Registry {
   const index = single(host, () => indexDrafts(sources.declared()));

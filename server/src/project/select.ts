@@ -1,4 +1,4 @@
-import { append } from './draft';
+import { append } from '../../../shared/src/grouped';
 import type { Data, NodeId } from './node';
 import type { Project } from './project';
 import { methodNamed, wildcard, type MethodScope } from './selector-methods';

@@ -30,3 +30,9 @@ export function paired<Value>(
     return step(second);
   };
 }
+
+/** For steps that give lists of nodes, which keep their identity while they are the same. */
+export const SAME_ITEMS = {
+  equal: <Item>(before: readonly Item[], after: readonly Item[]) =>
+    before.length === after.length && before.every((item, index) => item === after[index]),
+};

@@ -1,6 +1,7 @@
+import { append } from '../../../shared/src/grouped';
 import type { Artifacts } from './artifacts';
 import type { MacroPackage } from './context/scope';
-import { append, type Draft } from './draft';
+import type { Draft } from './draft';
 import type { Host } from './host';
 import { DEFAULT_INSTALL_FOLDER } from './layout';
 import type { Manifest, StoredNode } from './manifest';

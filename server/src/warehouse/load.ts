@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { CsvError, parse } from 'csv-parse/sync';
+import { messageOf } from '../../../shared/src/message-of';
 import { decode } from '../text/decode';
-import { messageOf } from '../workspace/raised';
 import { QUERY_COLUMN } from './emit';
 import { WarehouseError } from './error';
 import { rowOf, type Outcome, type Query, type Results, type Row } from './query';

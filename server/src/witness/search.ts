@@ -1,4 +1,4 @@
-import { messageOf } from '../workspace/raised';
+import { messageOf } from '../../../shared/src/message-of';
 import type { Candidate } from './rows/candidates';
 import { isAllowed, MAX_ROWS, type Data } from './tables';
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '../../../shared/src/message-of';
 import { contractOf, type Contract } from '../contracts/contract';
 import { typeText } from '../facts/data-types';
 import type { Site } from '../facts/evidence';
@@ -23,7 +24,7 @@ import { BLANK, declaredSummary, hasSql, readModel, type Gap, type ReadModel } f
 import { Observations } from './observed';
 import { Uncounted } from './observed-aside';
 import { countedKeysOf } from './observed-keys';
-import { check, messageOf } from './raised';
+import { check } from './raised';
 
 export type AnalysisOptions = Omit<ProjectOptions, 'columnsOf'> & {
   /** Default: all. A baseline needs none. */

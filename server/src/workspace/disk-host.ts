@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { FileText, FolderEntry, Host, MemoOptions } from '../project/host';
-import { disk, isWithin, type Files } from './disk';
+import { isWithin } from '../project/paths';
+import { disk, type Files } from './disk';
 import { Memos, type Step } from './memo';
 
 export function createDiskHost(): FileHost {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FileText, FolderEntry } from '../project/host';
-import { ancestry } from '../project/paths';
+import { ancestry, isWithin } from '../project/paths';
 import { decode } from '../text/decode';
 
 /** Where a host's files come from. Nothing here is remembered. */
@@ -57,10 +57,6 @@ export function canonicalPath(file: string, paths: path.PlatformPath = path): st
   const resolved = paths.resolve(file);
   if (paths.sep === '/') return resolved;
   return resolved.replaceAll('\\', '/').replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
-}
-
-export function isWithin(folder: string, file: string): boolean {
-  return file === folder || file.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
 /** Those of the folders that are in no other, each once. */

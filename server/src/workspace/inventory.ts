@@ -1,11 +1,8 @@
-import path from 'node:path';
 import type {
   InventoryColumn,
   InventoryDomain,
   InventoryJudgedFact,
   InventoryModel,
-  ReportColumn,
-  ReportPlace,
   ReportStep,
 } from '../../../shared/src/report';
 import { typeText } from '../facts/data-types';
@@ -14,12 +11,11 @@ import type { Domain, SummaryColumn } from '../facts/facts';
 import { keysOfSummary } from '../facts/keys';
 import { proofOfNeverNull, verdictOf } from '../facts/nullability';
 import type { Node } from '../project/node';
-import type { Place } from '../text/span';
 import type { Analysis } from './analysis';
 import { descriptionOf } from './descriptions';
 import { judgedFactsOf } from './judged/facts';
-import type { ColumnName } from './lineage';
 import { BlastRadius } from './reach';
+import { relativePath, reportColumn, reportPlace } from './reported';
 
 export interface InventoryOptions {
   /** Share one among the models of a project. */
@@ -133,24 +129,7 @@ function reportDomain({
   };
 }
 
-/** Relative to the project's folder, with `/`. */
-export function relativePath({ project }: Analysis, file: string): string {
-  return path.posix.relative(`/${project.root}`, `/${file}`);
-}
-
-export function reportPlace(analysis: Analysis, { file, start, end }: Place): ReportPlace {
-  const at = (offset: number) => {
-    const { line, character } = analysis.lines(file).positionAt(offset);
-    return { line: line + 1, column: character + 1 };
-  };
-  return { path: relativePath(analysis, file), range: { start: at(start), end: at(end) } };
-}
-
 /** An operator's symbol does not read as a word by itself. */
 export function changeText(by: string): string {
   return /\p{L}/u.test(by) ? by : `the ${by} operator`;
-}
-
-export function reportColumn({ relation, column }: ColumnName): ReportColumn {
-  return { relation, column };
 }

@@ -1,3 +1,4 @@
+import { messageOf } from '../../../shared/src/message-of';
 import type { Site } from '../facts/evidence';
 import type { Host } from '../project/host';
 import type { Node, NodeId } from '../project/node';
@@ -124,10 +125,6 @@ export function check(
     ),
     failure,
   };
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 /** The comments are found in the rendered SQL, so that one in a string or in Jinja is not. */

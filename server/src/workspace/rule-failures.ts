@@ -1,7 +1,7 @@
+import { messageOf } from '../../../shared/src/message-of';
 import type { Node, NodeId } from '../project/node';
 import type { Analysis } from './analysis';
 import type { CoverageGap } from './coverage';
-import { messageOf } from './raised';
 
 /** Kept by the memoised steps that run the checks, so it is as fresh as their findings. */
 const FAILURES = new WeakMap<Analysis, Map<NodeId, Map<string, string>>>();

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { ancestry, childPath } from '../project/paths';
-import { disk, isWithin } from './disk';
+import { ancestry, childPath, isWithin } from '../project/paths';
+import { disk } from './disk';
 import type { FileHost } from './disk-host';
 
 /**

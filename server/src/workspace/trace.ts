@@ -1,7 +1,7 @@
 import { SCHEMA_VERSION, type TraceHop, type TraceReport } from '../../../shared/src/report';
 import type { NodeId } from '../project/node';
 import type { Analysis } from './analysis';
-import { changeText, reportColumn, reportPlace } from './inventory';
+import { changeText } from './inventory';
 import {
   columnOf,
   keyOf,
@@ -12,6 +12,7 @@ import {
   type ColumnName,
 } from './lineage';
 import { BlastRadius } from './reach';
+import { reportColumn, reportPlace } from './reported';
 
 /** Follows a column both ways. Downstream, it enters only the nodes that `follows` accepts. */
 export function traceOf(

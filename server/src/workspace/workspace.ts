@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { findProjects, projectAround } from '../project/discover';
 import type { Named, Node } from '../project/node';
-import { ancestry } from '../project/paths';
+import { ancestry, isWithin } from '../project/paths';
 import { Analysis, type AnalysisOptions } from './analysis';
-import { disk, isWithin, outermost } from './disk';
+import { disk, outermost } from './disk';
 import { createDiskHost } from './disk-host';
 import { Findings } from './findings';
 import { hasSql } from './model';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf } from '../../workspace/raised';
+import { messageOf } from '../../../../shared/src/message-of';
 
 export interface Thread {
   /** GITHUB_API_URL, which differs on GitHub Enterprise. */

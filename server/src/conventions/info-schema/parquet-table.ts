@@ -1,6 +1,6 @@
 import { parquetReadObjects, parquetSchema, type SchemaTree } from 'hyparquet';
+import { messageOf } from '../../../../shared/src/message-of';
 import { CodecError, openParquet } from '../../warehouse/parquet-file';
-import { messageOf } from '../../workspace/raised';
 import type { ColumnType, Table } from './table';
 
 /** All of a file's columns, or those of `wanted` that it has. */

@@ -1,9 +1,9 @@
+import { messageOf } from '../../../../shared/src/message-of';
 import { listed } from '../../facts/evidence';
 import { DIALECTS } from '../../sql/dialects';
 import { tokenize } from '../../sql/tokenize';
 import { quoteName, quoteText } from '../../witness/emit/literals';
 import { Engine } from '../../witness/engine/engine';
-import { messageOf } from '../../workspace/raised';
 import type { CheckContext, Undecided } from '../check';
 import { lineageOf } from './lineage';
 import { OWN_TABLES } from './own-tables';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { append } from '../../../../shared/src/grouped';
 import { listed } from '../../facts/evidence';
 import { asMap, dig } from '../../project/data';
-import { append } from '../../project/draft';
 import type { DataMap } from '../../project/node';
 import type { Resource, SourceResource } from '../../project/resources/resource';
 import { perAnalysis } from '../../workspace/per-analysis';

@@ -1,5 +1,5 @@
+import { append } from '../../../../shared/src/grouped';
 import { asFlag, asList, asMap, asText, asTexts, dig, isMap } from '../data';
-import { append } from '../draft';
 import { enabledIn, pathOf, propertiesPathOf, withoutNulls } from '../manifest';
 import type { DataMap, NodeId, YamlPath } from '../node';
 import { single } from '../steps';

@@ -1,4 +1,4 @@
-import { append } from '../draft';
+import { append } from '../../../../shared/src/grouped';
 import type { Host } from '../host';
 import type { NodeId } from '../node';
 import type { Parts } from '../parts';

@@ -1,7 +1,7 @@
+import { append } from '../../../../shared/src/grouped';
 import { parseTemplate } from '../../jinja/parse';
 import { UNREAD } from '../context/first-pass';
 import type { Trace } from '../context/scope';
-import { append } from '../draft';
 import type { NodeId } from '../node';
 import type { FirstPass } from '../rendering';
 import { BY_VALUE, single } from '../steps';

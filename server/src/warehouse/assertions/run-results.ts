@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { messageOf } from '../../../../shared/src/message-of';
 import type { Node } from '../../project/node';
-import { messageOf } from '../../workspace/raised';
 import { WarehouseError } from '../error';
 import { joined, literal, sql, verbatim, type Sql } from '../sql';
 import { insertion, tableIn, typed, type Meta } from './tables';

@@ -1,5 +1,5 @@
 import { parquetRead, parquetSchema, type SchemaElement } from 'hyparquet';
-import { messageOf } from '../../workspace/raised';
+import { messageOf } from '../../../../shared/src/message-of';
 import { WarehouseError } from '../error';
 import { openParquet } from '../parquet-file';
 import type { ColumnProfile } from './profile';

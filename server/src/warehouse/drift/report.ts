@@ -7,7 +7,7 @@ import { semanticBreak } from '../../rules/contracts/semantic-break';
 import type { Place } from '../../text/span';
 import type { Analysis } from '../../workspace/analysis';
 import { Findings } from '../../workspace/findings';
-import { reportPlace } from '../../workspace/inventory';
+import { reportPlace } from '../../workspace/reported';
 import { shortHash } from '../../workspace/short-hash';
 import { WarehouseError } from '../error';
 import { compareProfiles, type Gain } from './compare';

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { z } from 'zod';
+import { messageOf } from '../../../../shared/src/message-of';
 import type { Node } from '../../project/node';
 import { resolvePath } from '../../project/paths';
 import type { Project } from '../../project/project';
 import { tokenize } from '../../sql/tokenize';
 import { decode } from '../../text/decode';
 import type { Failures } from '../../workspace/judged/kept-rows';
-import { messageOf } from '../../workspace/raised';
 import { WarehouseError } from '../error';
 import { identifier, type Sql } from '../sql';
 

@@ -1,7 +1,7 @@
+import { append } from '../../../../shared/src/grouped';
 import { quoted } from '../../facts/evidence';
 import { asFlag, asText, dig } from '../../project/data';
 import { promisedTables, type PromisedTable } from '../../project/data-contracts';
-import { append } from '../../project/draft';
 import type { Fault, Node, NodeId } from '../../project/node';
 import { installsFromFolder, outsideReads } from '../../project/outside-readers';
 import { isWithin } from '../../project/paths';

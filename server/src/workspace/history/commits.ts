@@ -1,5 +1,4 @@
-import { childPath, relativePath } from '../../project/paths';
-import { isWithin } from '../disk';
+import { childPath, isWithin, relativePath } from '../../project/paths';
 import { DEEPEN, GitError, type Repository } from './repository';
 import type { TreeEntry } from './tree';
 

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { FileText, FolderEntry } from '../../project/host';
 import { layoutOf, projectFile } from '../../project/layout';
-import { childPath, relativePath, resolvePath } from '../../project/paths';
+import { childPath, isWithin, relativePath, resolvePath } from '../../project/paths';
 import { SETTINGS_FILE } from '../../project/settings';
 import { readYaml } from '../../project/yaml-data';
 import type { Analysis } from '../analysis';
-import { isWithin, type Files } from '../disk';
+import type { Files } from '../disk';
 import { earlierSettings } from './earlier-settings';
 
 /**

@@ -1,7 +1,7 @@
-import { ancestry, relativePath, resolvePath } from '../../project/paths';
+import { ancestry, isWithin, relativePath, resolvePath } from '../../project/paths';
 import type { Analysis } from '../analysis';
 import { analysedAs } from '../baseline';
-import { isWithin, type Files } from '../disk';
+import type { Files } from '../disk';
 import { FileHost } from '../disk-host';
 import { editsAlong, type Commit, type Edit } from './commits';
 import { earlierFiles } from './earlier-files';

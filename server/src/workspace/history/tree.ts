@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { FileText, FolderEntry } from '../../project/host';
 import { PROJECT_FILE } from '../../project/layout';
-import { ancestry, childPath, resolvePath } from '../../project/paths';
-import { disk, isWithin, type Files } from '../disk';
+import { ancestry, childPath, isWithin, resolvePath } from '../../project/paths';
+import { disk, type Files } from '../disk';
 import { Blobs } from './blobs';
 import { GitError, Repository } from './repository';
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { z } from 'zod';
+import { messageOf } from '../../../../shared/src/message-of';
 import type { Fault, NodeId } from '../../project/node';
 import { newId, STORE_FOLDER, StoreError } from '../../store/appender';
 import { FORMAT_VERSION } from '../../store/log';
 import type { FileHost } from '../disk-host';
-import { messageOf } from '../raised';
 import { shortHash } from '../short-hash';
 import { logsIn, placedFaults } from '../stored-log';
 

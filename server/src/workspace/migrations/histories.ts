@@ -1,3 +1,4 @@
+import { messageOf } from '../../../../shared/src/message-of';
 import type { DjangoApp } from '../../migrations/frameworks/django';
 import type { Migration } from '../../migrations/operation';
 import { inRunningOrder } from '../../migrations/order';
@@ -6,7 +7,6 @@ import { replay, type TableState } from '../../migrations/replay';
 import type { Host } from '../../project/host';
 import { ancestry, childPath, relativePath } from '../../project/paths';
 import { BY_VALUE } from '../../project/steps';
-import { messageOf } from '../raised';
 import type { Found } from './search';
 
 /** One folder of migrations, replayed. */

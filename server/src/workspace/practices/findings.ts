@@ -1,3 +1,4 @@
+import { messageOf } from '../../../../shared/src/message-of';
 import type { PracticeBasis } from '../../../../shared/src/practices-report';
 import type { NodeId } from '../../project/node';
 import { modelRefsNothing } from '../../rules/practices/adjudicate';
@@ -6,7 +7,6 @@ import type { Finding, Findings } from '../findings';
 import { judgedMark } from '../judged/facts';
 import { ANSWER_WORDS, exceptionJudged } from '../judged/families/practice-exception';
 import { judgedIn } from '../judged/judged';
-import { messageOf } from '../raised';
 import { breachesOf, type Breach } from './breaches';
 import type { Practice } from './practice';
 

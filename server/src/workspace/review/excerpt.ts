@@ -1,7 +1,7 @@
 import type { Excerpt } from '../../../../shared/src/review';
 import type { Place } from '../../text/span';
 import type { Analysis } from '../analysis';
-import { relativePath } from '../inventory';
+import { relativePath } from '../reported';
 
 /** Of a longer place, the start and the end are shown: a card should fit a screen. */
 const MAX_MARKED_LINES = 10;

@@ -2,7 +2,7 @@ import type { ReportColumn, ReportPlace } from '../../../../../shared/src/report
 import type { Agreement } from '../../../../../shared/src/review';
 import type { Node } from '../../../project/node';
 import type { Analysis } from '../../analysis';
-import { reportPlace } from '../../inventory';
+import { reportPlace } from '../../reported';
 import { agreementOf } from '../../review/agreement';
 import { sameConcept } from '../families/same-concept';
 import type { Judgment, Posed } from '../family';

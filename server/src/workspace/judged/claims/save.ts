@@ -1,8 +1,8 @@
 import fs from 'node:fs';
+import { messageOf } from '../../../../../shared/src/message-of';
 import type { Fault, Node } from '../../../project/node';
 import { faultAt } from '../../../project/yaml-positions';
 import type { Analysis } from '../../analysis';
-import { messageOf } from '../../raised';
 import type { FamilyContext } from '../family';
 import { isAsWritten } from './claims';
 import { CLAIMS_FILE, claimsFile, claimsPath, nodesOf } from './claims-file';
