@@ -123,6 +123,11 @@ describe('reading', () => {
     expect(await ask('findings')).toMatch(/^ERROR [^]*grainline.yml:2: .*join_fanout/);
   });
 
+  it('names the broken files that check names', async () => {
+    const { ask } = await shop({ 'claims.yml': 'claims: 1' });
+    expect(await ask('findings')).toContain('unread claims.yml:1: "claims" must be a list.');
+  });
+
   it('bounds any answer, and keeps its end', () => {
     const text = answerText([...Array<string>(500).fill('x'.repeat(5000)), 'a\nb']);
     expect(text.length).toBeLessThan(17_000);

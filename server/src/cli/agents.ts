@@ -1,12 +1,10 @@
 import fs from 'node:fs';
 import { Argument, type Command } from 'commander';
-import { DIALECT_NAMES, dialectOf } from '../sql/dialects';
+import { DIALECT_NAMES } from '../sql/dialects';
 import { canonicalPath } from '../workspace/disk';
-import { machineOptions } from '../workspace/options';
 import { Refusal } from './exit';
-import type { ProjectFlags } from './open';
+import { optionsOf, type ReadingFlags } from './options';
 import { AGENTS, runSkill } from './skill';
-import { parseVars } from './vars';
 
 export function registerAgents(program: Command): void {
   program
@@ -27,14 +25,11 @@ export function registerAgents(program: Command): void {
     .action(runSkill);
 }
 
-async function runMcp(dir: string | undefined, flags: Omit<ProjectFlags, 'format'>): Promise<void> {
-  const { dialect, target, vars } = flags;
+async function runMcp(dir: string | undefined, flags: ReadingFlags): Promise<void> {
   const folder = canonicalPath(dir ?? '.');
   if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new Refusal(`${dir ?? folder} is not a folder.`);
-  if (dialect !== undefined && !dialectOf(dialect))
-    throw new Refusal(`--dialect: "${dialect}" is not one of ${DIALECT_NAMES.join(', ')}.`);
-  const options = { dialect, target, vars: vars === undefined ? undefined : parseVars(vars) };
+  const options = optionsOf(flags);
   const { serve } = await import('../mcp/server');
-  await serve(folder, { ...machineOptions(), ...options });
+  await serve(folder, options);
 }

@@ -1,6 +1,7 @@
 import { counted } from '../../../shared/src/counted';
 import type { BacktestReport, ReportCommit, ReportEpisode } from '../../../shared/src/diff-report';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
+import { bySeverity } from '../../../shared/src/severity';
 import type { Analysis } from '../workspace/analysis';
 import type { Backtest } from '../workspace/history/backtest';
 import type { Commit } from '../workspace/history/commits';
@@ -12,7 +13,6 @@ import { colour, highlighted, printable } from './terminal';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const OUTCOMES = ['fixed', 'open', 'silenced', 'reassessed', 'removed', 'unreadable'] as const;
-const SEVERITIES = ['error', 'warning', 'info'];
 
 export function backtestReport(present: Analysis, result: Backtest): BacktestReport {
   const { commits, skipped, cutBy, episodes } = result;
@@ -34,9 +34,7 @@ export function backtestReport(present: Analysis, result: Backtest): BacktestRep
         : null,
     modelEdited: episode.modelEdited ?? null,
   });
-  const all = episodes
-    .map(reported)
-    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const all = episodes.map(reported).sort(bySeverity);
   return {
     schemaVersion: SCHEMA_VERSION,
     commits: {

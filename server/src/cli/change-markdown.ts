@@ -1,5 +1,5 @@
 import { counted } from '../../../shared/src/counted';
-import type { Severity } from '../rules/rule';
+import { bySeverity } from '../../../shared/src/severity';
 import type { Place } from '../text/span';
 import { groupedByCause, type ChangeGroup } from '../workspace/changes';
 import type { ModelChange } from '../workspace/comparison';
@@ -9,6 +9,7 @@ import { relativePath } from '../workspace/reported';
 import { changeTally, consumerNote, consumersInOrder } from './change-groups';
 import type { Compared } from './compare';
 import { code, prose } from './markdown';
+import { shortList } from './terminal';
 import { witnessMarkdown } from './witness-markdown';
 
 export interface CommentOptions {
@@ -27,7 +28,6 @@ const MAX_WITNESS_BYTES = 12_000;
 /** A reviewer reads this many lines about one edit, and this many readers of one change. */
 const MAX_GROUP_CHANGES = 15;
 const MAX_CONSUMERS = 6;
-const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 
 /** A pull request's comment. No line starts with a user's text. */
 export function changesMarkdown(compared: Compared, options: CommentOptions = {}): string[] {
@@ -50,9 +50,7 @@ export function changesMarkdown(compared: Compared, options: CommentOptions = {}
   };
   const weighty = changes.filter(({ level }) => level !== 'none');
   const lesser = changes.filter(({ level }) => level === 'none');
-  const sorted = (findings ?? []).toSorted(
-    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
-  );
+  const sorted = (findings ?? []).toSorted(bySeverity);
   const against = baseline.commit?.startsWith(baseline.label)
     ? code(baseline.commit.slice(0, 7))
     : code(baseline.label);
@@ -124,9 +122,8 @@ function changeLine({ level, node, message }: ModelChange): string {
 function readersLine(change: ModelChange): string {
   const all = consumersInOrder(change);
   if (all.length === 0) return '';
-  const names = all.slice(0, MAX_CONSUMERS).map((each) => code(each.name) + consumerNote(each));
-  const more = all.length > names.length ? ` and ${all.length - names.length} more` : '';
-  return `\n  - Read by ${names.join(', ')}${more}`;
+  const names = all.map((each) => code(each.name) + consumerNote(each));
+  return `\n  - Read by ${shortList(names, MAX_CONSUMERS)}`;
 }
 
 function folded(summary: string, lines: readonly string[]): string[] {

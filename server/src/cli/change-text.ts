@@ -6,8 +6,8 @@ import type { Cause, ModelChange } from '../workspace/comparison';
 import { relativePath } from '../workspace/reported';
 import { changeTally, consumerNote, consumersInOrder } from './change-groups';
 import type { Compared } from './compare';
-import { faultText } from './open';
-import { colour, highlighted, printable } from './terminal';
+import { colour, highlighted, printable, shortList } from './terminal';
+import { gapLines } from './text-report';
 
 const PAINT: Readonly<Record<Level, (text: string) => string>> = {
   major: colour.red,
@@ -17,15 +17,8 @@ const PAINT: Readonly<Record<Level, (text: string) => string>> = {
 
 /** The rest are in the JSON. */
 const MAX_CONSUMERS = 8;
-const MAX_GAPS = 20;
 
 export function diffText({ analysis, baseline, changes, gaps }: Compared): string[] {
-  const gapLines = gaps.slice(0, MAX_GAPS).map((gap) => {
-    const text = faultText(analysis, { ...gap, message: gap.reason });
-    return `${colour.dim(gap.status.padEnd(7))} ${printable(text)}`;
-  });
-  if (gaps.length > MAX_GAPS)
-    gapLines.push(`and ${gaps.length - MAX_GAPS} more; --format json lists them all`);
   const tally = changes.length > 0 ? changeTally(changes) : colour.green('No contract changed');
   const { label, commit, absent } = baseline;
   const id = commit && !commit.startsWith(label) ? ` (${commit.slice(0, 7)})` : '';
@@ -34,7 +27,7 @@ export function diffText({ analysis, baseline, changes, gaps }: Compared): strin
     gaps.length > 0 ? ` ${counted(gaps.length, 'file')} could not be compared in full.` : '';
   return [
     ...changesText(analysis, changes),
-    ...(gaps.length > 0 ? [...gapLines, ''] : []),
+    ...gapLines(analysis, gaps),
     `${tally} against ${printable(label)}${id}${note}.${rest}`,
   ];
 }
@@ -61,11 +54,8 @@ function heading(present: Analysis, { kind, label, place }: Cause): string {
 function changeLines(change: ModelChange): string[] {
   const { level, node, message } = change;
   const line = `  ${PAINT[level](level.padEnd(5))} ${printable(node.label)}: ${highlighted(message)}`;
-  const names = consumersInOrder(change).map((each) => printable(each.name) + consumerNote(each));
+  const names = consumersInOrder(change).map((each) => each.name + consumerNote(each));
   if (names.length === 0) return [line];
-  const more = names.length > MAX_CONSUMERS ? ` and ${names.length - MAX_CONSUMERS} more` : '';
-  return [
-    line,
-    `        ${colour.dim('read by')} ${names.slice(0, MAX_CONSUMERS).join(', ')}${more}`,
-  ];
+
+  return [line, `        ${colour.dim('read by')} ${shortList(names, MAX_CONSUMERS)}`];
 }

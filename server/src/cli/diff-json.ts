@@ -3,7 +3,7 @@ import { SCHEMA_VERSION } from '../../../shared/src/report';
 import { witnessed } from '../../../shared/src/witness-report';
 import type { Place } from '../text/span';
 import type { ModelChange } from '../workspace/comparison';
-import { relativePath, reportPlace } from '../workspace/reported';
+import { reportedGap, reportPlace } from '../workspace/reported';
 import type { Compared } from './compare';
 
 export function diffReport(compared: Compared): DiffReport {
@@ -38,11 +38,6 @@ export function diffReport(compared: Compared): DiffReport {
       ...reported(change),
       ...witnessed(witnesses?.get(change), -1),
     })),
-    gaps: gaps.map(({ file, status, reason, span }) => ({
-      path: relativePath(analysis, file),
-      status,
-      reason,
-      ...(span && { range: reportPlace(analysis, { ...span, file }).range }),
-    })),
+    gaps: gaps.map((gap) => reportedGap(analysis, gap)),
   };
 }

@@ -18,7 +18,7 @@ import {
   usesOf,
 } from './fact-text';
 import { table } from './table';
-import { colour, highlighted, printable } from './terminal';
+import { colour, highlighted, printable, shortList } from './terminal';
 
 /** Longer lists are cut short; the JSON has them whole. */
 const MAX_KEYS = 3;
@@ -153,9 +153,4 @@ function edgeRows({ edges }: InventoryModel): string[][] {
     ]);
     return rows.length > 0 ? rows : [[parent, colour.dim('names no column'), '']];
   });
-}
-
-function shortList(names: readonly string[], most: number): string {
-  const more = names.length > most ? ` and ${names.length - most} more` : '';
-  return printable(names.slice(0, most).join(', ')) + more;
 }

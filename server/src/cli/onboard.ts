@@ -1,5 +1,6 @@
 import { counted } from '../../../shared/src/counted';
-import type { CoverageGap } from '../workspace/coverage';
+import { grouped } from '../../../shared/src/grouped';
+import { bySeverity } from '../../../shared/src/severity';
 import { relativePath } from '../workspace/reported';
 import { openFromFlags, type ProjectFlags } from './open';
 import { checkProject, jsonReport, type Checked } from './report';
@@ -54,10 +55,9 @@ export function runOnboard(dir: string | undefined, flags: ProjectFlags): void {
 
 /** The most severe first, then those with most models downstream; each rule before any repeats. */
 function topFindings({ analysis, findings }: Checked): Checked['findings'] {
-  const rank = { error: 0, warning: 1, info: 2 };
   const sorted = findings
     .map((finding) => ({ finding, reach: analysis.graph.descendants(finding.node.id).length }))
-    .sort((a, b) => rank[a.finding.severity] - rank[b.finding.severity] || b.reach - a.reach)
+    .sort((a, b) => bySeverity(a.finding, b.finding) || b.reach - a.reach)
     .map(({ finding }) => finding);
   const firsts = sorted.filter(
     (finding) =>
@@ -67,13 +67,12 @@ function topFindings({ analysis, findings }: Checked): Checked['findings'] {
 }
 
 function reasonsText({ analysis, coverage }: Checked): string[] {
-  const groups = new Map<string, CoverageGap[]>();
-  for (const gap of coverage.gaps) groups.set(gap.reason, [...(groups.get(gap.reason) ?? []), gap]);
+  const groups = grouped(coverage.gaps, ({ reason }) => reason);
   const lines = [...groups]
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, TOP_REASONS)
     .map(([reason, [first, ...rest]]) => {
-      const example = printable(relativePath(analysis, first?.file ?? ''));
+      const example = printable(relativePath(analysis, first.file));
       return `  ${highlighted(reason)} ${colour.dim(`(${example}${rest.length > 0 ? ` and ${rest.length} more` : ''})`)}`;
     });
   return groups.size > TOP_REASONS

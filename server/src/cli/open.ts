@@ -3,24 +3,19 @@ import path from 'node:path';
 import { findProjects, projectAround } from '../project/discover';
 import type { Fault, Node } from '../project/node';
 import { isWithin } from '../project/paths';
-import { DIALECT_NAMES, dialectOf } from '../sql/dialects';
 import { Analysis } from '../workspace/analysis';
-import { coverageOf, type Coverage } from '../workspace/coverage';
+import { coverageOf, type Coverage, type CoverageGap } from '../workspace/coverage';
 import { relativePath } from '../workspace/reported';
 import { settingsFaults } from '../workspace/settings-faults';
 import { canonicalPath } from '../workspace/disk';
 import { createDiskHost, type FileHost } from '../workspace/disk-host';
-import { machineOptions } from '../workspace/options';
 import { Refusal } from './exit';
+import { optionsOf, type ReadingFlags } from './options';
 import { warn } from './terminal';
-import { parseVars } from './vars';
 
 /** The flags of every command that reads a project. */
-export interface ProjectFlags {
+export interface ProjectFlags extends ReadingFlags {
   readonly select?: string;
-  readonly dialect?: string;
-  readonly target?: string;
-  readonly vars?: string;
   readonly manifest?: string;
   readonly configFile?: string;
   readonly format: string;
@@ -33,16 +28,11 @@ export interface Opened {
 }
 
 export function openFromFlags(dir: string | undefined, flags: ProjectFlags): Opened {
-  if (flags.dialect !== undefined && !dialectOf(flags.dialect)) {
-    throw new Refusal(`--dialect: "${flags.dialect}" is not one of ${DIALECT_NAMES.join(', ')}.`);
-  }
+  const options = optionsOf(flags);
   const host = createDiskHost();
   const manifest = flags.manifest === undefined ? undefined : canonicalPath(flags.manifest);
   const analysis = new Analysis(rootOf(dir, manifest, host), host, {
-    ...machineOptions(),
-    dialect: flags.dialect,
-    target: flags.target,
-    vars: flags.vars === undefined ? undefined : parseVars(flags.vars),
+    ...options,
     manifest,
     conventionsFile: flags.configFile === undefined ? undefined : canonicalPath(flags.configFile),
   });
@@ -83,9 +73,7 @@ export function requireCoverage({ analysis, nodes }: Opened): Coverage {
   const judged = models.length > 0 ? models : nodes;
   const first = coverage.gaps.find(({ file }) => file === judged[0]?.file);
   if (first && judged.every(({ id }) => analysis.digest(id).status === 'unread')) {
-    throw new Refusal(
-      `no model could be read. ${faultText(analysis, { ...first, message: first.reason })}`,
-    );
+    throw new Refusal(`no model could be read. ${gapText(analysis, first)}`);
   }
   return coverage;
 }
@@ -99,6 +87,10 @@ export function warnOfBrokenFiles(analysis: Analysis): void {
 export function faultText(analysis: Analysis, { file, span, message }: Fault): string {
   const at = span && analysis.lines(file).positionAt(span.start);
   return `${relativePath(analysis, file) || '.'}${at ? `:${at.line + 1}:${at.character + 1}` : ''}: ${message}`;
+}
+
+export function gapText(analysis: Analysis, gap: Omit<CoverageGap, 'status'>): string {
+  return faultText(analysis, { ...gap, message: gap.reason });
 }
 
 function rootOf(dir: string | undefined, manifest: string | undefined, host: FileHost): string {

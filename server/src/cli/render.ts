@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { counted } from '../../../shared/src/counted';
-import { messageOf } from '../../../shared/src/message-of';
 import { SCHEMA_VERSION } from '../../../shared/src/report';
 import type { Node } from '../project/node';
 import type { Analysis } from '../workspace/analysis';
@@ -9,6 +8,7 @@ import { canonicalPath } from '../workspace/disk';
 import { renderedSql } from '../workspace/rendered-sql';
 import { relativePath } from '../workspace/reported';
 import { Refusal } from './exit';
+import { writeGenerated } from './generated';
 import { faultText, openFromFlags, type ProjectFlags } from './open';
 import { print, printJson, warn } from './terminal';
 
@@ -75,14 +75,7 @@ function write(models: readonly RenderedModel[], folder: string, { project }: An
       throw new Refusal(`two models would both be written to ${file}. Use --select.`);
     files.set(file, model.sql);
   }
-  for (const [file, sql] of files) {
-    try {
-      fs.mkdirSync(path.dirname(file), { recursive: true });
-      fs.writeFileSync(file, `${sql}\n`);
-    } catch (error) {
-      throw new Refusal(`cannot write ${file}: ${messageOf(error)}`);
-    }
-  }
+  for (const [file, sql] of files) writeGenerated(file, `${sql}\n`);
 }
 
 function realPath(file: string): string {

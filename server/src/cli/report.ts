@@ -15,14 +15,12 @@ import type { Analysis } from '../workspace/analysis';
 import type { Baseline } from '../workspace/baseline';
 import type { CheckClass } from '../workspace/check-class';
 import { Comparison } from '../workspace/comparison';
-import { Publication } from '../workspace/contract-checks/publication';
-import { gapOfFault, type Coverage } from '../workspace/coverage';
+import type { Coverage } from '../workspace/coverage';
 import { canFail, Findings, type Finding } from '../workspace/findings';
 import { withoutOldJudged } from '../workspace/judged/old-findings';
 import { newFindings } from '../workspace/new-findings';
-import { checkWholeProject } from '../workspace/project-checks';
-import { relativePath, reportPlace } from '../workspace/reported';
-import { failedChecks } from '../workspace/rule-failures';
+import { checkWholeProject, otherGaps, withRawParents } from '../workspace/project-checks';
+import { reportedGap, reportPlace } from '../workspace/reported';
 import { requireCoverage, type Opened } from './open';
 import type { Outcomes } from './witness';
 
@@ -59,17 +57,10 @@ export function checkProject(
   const fresh = baseline && newFindings(all, analysis, baseline.analysis, conventions?.elsewhere());
   const shown = fresh ? withoutOldJudged(fresh, analysis, baseline.analysis) : all;
   const findings = shown.filter(isLive);
-  const faults = [
-    ...analysis.project.faults(),
-    ...source.storedFaults(),
-    ...Publication.of(analysis).dataContracts().faults,
-  ];
+
   return {
     analysis,
-    coverage: {
-      ...coverage,
-      gaps: [...coverage.gaps, ...failedChecks(analysis), ...faults.map(gapOfFault)],
-    },
+    coverage: { ...coverage, gaps: [...coverage.gaps, ...otherGaps(source)] },
     findings,
     suppressed: shown.filter((finding) => !isLive(finding)),
     checks: [...whole.classes, ...(surveyed?.tallies.map(classOf) ?? [])],
@@ -114,10 +105,11 @@ export function isLive({ suppressedBy }: Finding): boolean {
 
 /** The selected nodes, and the sources and seeds that they read. Undefined if all are selected. */
 export function scopeOf({ analysis, nodes }: Opened): ReadonlySet<NodeId> | undefined {
-  const { project } = analysis;
   if (nodes.length === analysis.checked().length) return undefined;
-  const isRaw = (id: NodeId) => ['source', 'seed'].includes(project.node(id)?.kind ?? '');
-  return new Set(nodes.flatMap(({ id }) => [id, ...project.parents(id).filter(isRaw)]));
+  return withRawParents(
+    analysis,
+    nodes.map(({ id }) => id),
+  );
 }
 
 export function jsonReport(checked: Checked): CheckReport {
@@ -143,12 +135,7 @@ export function reportedCoverage(
   return {
     ...counts,
     dialect: analysis.project.engine().dialect.name,
-    gaps: gaps.map(({ file, status, reason, span }) => ({
-      path: relativePath(analysis, file),
-      status,
-      reason,
-      ...(span && { range: reportPlace(analysis, { ...span, file }).range }),
-    })),
+    gaps: gaps.map((gap) => reportedGap(analysis, gap)),
   };
 }
 

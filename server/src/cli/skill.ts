@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ancestry } from '../project/paths';
 import { projectAround } from '../project/discover';
 import { Lines } from '../text/lines';
 import { canonicalPath, disk } from '../workspace/disk';
 import { createDiskHost } from '../workspace/disk-host';
+import { checkoutAround } from './checkout';
 import { Refusal } from './exit';
 import { rewrite } from './rewrite';
 import { FRONT_MATTER, PROCEDURE } from './skill-text';
@@ -65,10 +65,8 @@ export function skillText(existing: string | undefined, name: string): string {
 /** Agents are mostly started at the top of a checkout, and look upwards from wherever else. */
 function homeOf(dir: string | undefined): string {
   const folder = canonicalPath(dir ?? '.');
-  if (dir === undefined) {
-    const top = ancestry(folder).find((each) => fs.existsSync(`${each}/.git`));
-    return top ?? projectAround(folder, createDiskHost()) ?? folder;
-  }
+  if (dir === undefined)
+    return checkoutAround(folder) ?? projectAround(folder, createDiskHost()) ?? folder;
   if (fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
   throw new Refusal(`${dir} is not a folder.`);
 }

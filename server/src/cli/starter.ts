@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { messageOf } from '../../../shared/src/message-of';
 import type { Project } from '../project/project';
-import { SETTINGS_FILE } from '../project/settings';
 import { DIALECT_NAMES } from '../sql/dialects';
+import { settingsFileOf } from '../workspace/waivers';
 import { Refusal } from './exit';
 
 /** Writes a `grainline.yml` that gates nothing. False if there is one already. */
@@ -25,7 +25,7 @@ export function writeStarterSettings(project: Project): boolean {
     '#   - { model: orders, rule: null_group_after_outer_join, reason: "pooled on purpose" }',
     '',
   ].join('\n');
-  const file = `${project.root}/${SETTINGS_FILE}`;
+  const file = settingsFileOf(project);
   try {
     fs.writeFileSync(file, text, { flag: 'wx' });
     return true;

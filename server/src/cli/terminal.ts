@@ -38,8 +38,17 @@ export function highlighted(message: string): string {
   );
 }
 
+/** "a, b and 3 more". */
+export function shortList(names: readonly string[], most: number): string {
+  const more = names.length > most ? ` and ${names.length - most} more` : '';
+  return printable(names.slice(0, most).join(', ')) + more;
+}
+
+/** A frame shows where a finding is, and should not push the next one off the screen. */
 const MAX_FRAME_LINES = 4;
 const MAX_FRAME_WIDTH = 160;
+/** What is kept before the span, of a line that is too wide. */
+const FRAME_LEAD = 20;
 
 /** The source lines of a span, underlined. */
 export function codeFrame(lines: Lines, span: Span, paint: (text: string) => string): string[] {
@@ -52,7 +61,8 @@ export function codeFrame(lines: Lines, span: Span, paint: (text: string) => str
     const [text, { start }] = [printable(lines.line(line)), lines.span(line)];
     const from = Math.max(span.start - start, text.search(/\S|$/));
     const to = Math.min(span.end - start, text.trimEnd().length);
-    const skipped = from > MAX_FRAME_WIDTH / 2 && text.length > MAX_FRAME_WIDTH ? from - 20 : 0;
+    const skipped =
+      from > MAX_FRAME_WIDTH / 2 && text.length > MAX_FRAME_WIDTH ? from - FRAME_LEAD : 0;
     const end = skipped + MAX_FRAME_WIDTH;
     frame.push(`${gutter(String(line + 1))} ${text.slice(skipped, end)}`.trimEnd());
     if (to <= from) continue;

@@ -1,11 +1,13 @@
 import { counted, withThousands } from '../../../shared/src/counted';
+import { SEVERITIES } from '../../../shared/src/severity';
 import type { Severity } from '../rules/rule';
 import type { Analysis } from '../workspace/analysis';
+import type { CoverageGap } from '../workspace/coverage';
 import type { Finding } from '../workspace/findings';
-import { faultText } from './open';
+import { faultText, gapText } from './open';
 import type { Checked } from './report';
 import { table } from './table';
-import { codeFrame, colour, highlighted, printable } from './terminal';
+import { codeFrame, colour, highlighted, printable, shortList } from './terminal';
 import { witnessText } from './witness';
 
 const PAINT: Readonly<Record<Severity, (text: string) => string>> = {
@@ -22,25 +24,32 @@ const MAX_NOT_RUN = 5;
 
 export function textReport(checked: Checked, { listChecks = false } = {}): string[] {
   const { analysis, findings, coverage } = checked;
-  const gaps = coverage.gaps
-    .toSorted((a, b) => Number(a.status === 'partial') - Number(b.status === 'partial'))
-    .slice(0, MAX_GAPS)
-    .map(
-      (gap) =>
-        `${colour.dim(gap.status.padEnd(7))} ${printable(faultText(analysis, { ...gap, message: gap.reason }))}`,
-    );
-  if (coverage.gaps.length > MAX_GAPS)
-    gaps.push(`and ${coverage.gaps.length - MAX_GAPS} more; --format json lists them all`);
+  const gaps = coverage.gaps.toSorted(
+    (a, b) => Number(a.status === 'partial') - Number(b.status === 'partial'),
+  );
   return [
     ...findings.flatMap((finding) => [
       ...findingText(analysis, finding),
       ...witnessText(checked.witnesses?.get(finding)),
       '',
     ]),
-    ...(gaps.length > 0 ? [...gaps, ''] : []),
+    ...gapLines(analysis, gaps),
     ...(listChecks ? checksTable(checked) : checksLine(checked)),
     ...heldLines(checked).map(colour.yellow),
     `${tallyText(checked)} ${coverageText(checked)}`,
+  ];
+}
+
+/** A blank line ends them, if there are any. */
+export function gapLines(analysis: Analysis, gaps: readonly CoverageGap[]): string[] {
+  if (gaps.length === 0) return [];
+  const more = gaps.length - MAX_GAPS;
+  return [
+    ...gaps
+      .slice(0, MAX_GAPS)
+      .map((gap) => `${colour.dim(gap.status.padEnd(7))} ${printable(gapText(analysis, gap))}`),
+    ...(more > 0 ? [`and ${more} more; --format json lists them all`] : []),
+    '',
   ];
 }
 
@@ -59,9 +68,7 @@ function checksLine({ checks = [] }: Checked): string[] {
     ...new Set(checks.filter(({ status }) => status === 'not_run').map(({ name }) => name)),
   ];
   if (names.length === 0) return [];
-  const more = names.length > MAX_NOT_RUN ? ` and ${names.length - MAX_NOT_RUN} more` : '';
-  const listed = printable(names.slice(0, MAX_NOT_RUN).join(', '));
-  return [colour.dim(`Not run: ${listed}${more}. --list-checks says why.`)];
+  return [colour.dim(`Not run: ${shortList(names, MAX_NOT_RUN)}. --list-checks says why.`)];
 }
 
 /** One line for each family whose findings the settings would fail, had it earned the gate. */
@@ -99,7 +106,7 @@ export function tallyText({
   baseline,
 }: Pick<Checked, 'findings' | 'suppressed' | 'baseline'>): string {
   const fresh = baseline ? 'new ' : '';
-  const tally = (['error', 'warning', 'info'] as const).flatMap((severity) => {
+  const tally = SEVERITIES.flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count === 0
       ? []

@@ -4,7 +4,7 @@ import { traceOf } from '../workspace/trace';
 import { knownColumnNames } from '../workspace/known-columns';
 import { Refusal } from './exit';
 import { nearestNames } from '../text/nearest';
-import { faultText, openFromFlags, warnOfBrokenFiles, type ProjectFlags } from './open';
+import { gapText, openFromFlags, warnOfBrokenFiles, type ProjectFlags } from './open';
 import { print, printJson } from './terminal';
 import { traceText } from './trace-text';
 
@@ -63,7 +63,7 @@ function isNamed(asked: string): (name: string) => boolean {
 function noColumn(analysis: Analysis, node: Node, asked: string, known: string[]): Refusal {
   const { status, gap } = analysis.digest(node.id);
   if (status === 'unread' && gap) {
-    const fault = faultText(analysis, { file: node.file, span: gap.span, message: gap.reason });
+    const fault = gapText(analysis, { ...gap, file: node.file });
     return new Refusal(`${node.label} could not be read. ${fault}`);
   }
   if (asked === '')

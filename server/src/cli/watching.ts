@@ -9,7 +9,7 @@ import { ChangeTracker } from '../workspace/change-tracker';
 import type { Comparison, ModelChange } from '../workspace/comparison';
 import { Workspace, type OpenProject } from '../workspace/workspace';
 import { Refusal } from './exit';
-import { faultText } from './open';
+import { faultText, gapText } from './open';
 import { print, warn } from './terminal';
 import { eventLines, eventText, type WatchEvent } from './watch-events';
 
@@ -133,7 +133,7 @@ export class Watch {
     this.warnOf(
       this.tracker.gaps
         .filter(({ file }) => project.yardstick.hasChanged(file))
-        .map((gap) => `not compared: ${faultText(analysis, { ...gap, message: gap.reason })}`),
+        .map((gap) => `not compared: ${gapText(analysis, gap)}`),
     );
   }
 

@@ -1,16 +1,16 @@
 import { grouped } from '../../../shared/src/grouped';
 import { counted } from '../../../shared/src/counted';
+import { bySeverity } from '../../../shared/src/severity';
 import type { NodeId } from '../project/node';
 import type { Comparison } from '../workspace/comparison';
 import { gapOfFault } from '../workspace/coverage';
 import type { Finding } from '../workspace/findings';
-import { checkWholeProject } from '../workspace/project-checks';
+import { checkWholeProject, withRawParents } from '../workspace/project-checks';
 import { settingsFaults } from '../workspace/settings-faults';
 import { ToolError } from './answer';
 import { faultText, unreadOf, type Unread } from './gaps';
 import type { ServedProject, Session } from './session';
 
-export const SEVERITIES = ['error', 'warning', 'info'] as const;
 const MAX_RELATED = 2;
 
 export interface Found {
@@ -42,22 +42,22 @@ export function* findingsIn(
 ): Generator<void, Finding[]> {
   const nodes = analysis.checked().filter(({ id }) => only?.has(id) ?? true);
   for (const { id } of nodes) yield* analysis.prepare(id);
-  const raw = nodes
-    .flatMap(({ id }) => analysis.project.parents(id))
-    .filter((id) => ['source', 'seed'].includes(analysis.project.node(id)?.kind ?? ''));
+  const ids = nodes.map(({ id }) => id);
+  const scope = only && new Set([...only, ...withRawParents(analysis, ids)]);
   return [
     ...nodes.flatMap(({ id }) => findings.of(id)),
-    ...checkWholeProject(findings, comparison, only && new Set([...only, ...raw])).findings,
+    ...checkWholeProject(findings, comparison, scope).findings,
   ];
 }
 
 /** The most severe first, and once each where projects share a package. */
 export function ranked(found: readonly Found[]): Found[] {
-  const rank = ({ finding }: Found) => SEVERITIES.indexOf(finding.severity);
   const distinct = grouped(found, ({ finding: { place, rule, message } }) =>
     [place.file, place.start, rule, message].join('\n'),
   );
-  return [...distinct.values()].flatMap(([first]) => first ?? []).sort((a, b) => rank(a) - rank(b));
+  return [...distinct.values()]
+    .flatMap(([first]) => first ?? [])
+    .sort((a, b) => bySeverity(a.finding, b.finding));
 }
 
 export function tallyOf(found: readonly Found[]): string {

@@ -85,18 +85,11 @@ export function selections(
 
 /** Reads a node's descendants, and whatever they read, in steps. */
 export function* readDownstream(analysis: Analysis, id: NodeId): Generator<void, NodeId[]> {
-  yield* readRefs(analysis);
+  // Who reads a node is known only once every node's refs are.
+  yield* analysis.project.prepare();
   const descendants = analysis.graph.descendants(id);
   for (const each of [id, ...descendants]) yield* analysis.prepare(each);
   return descendants;
-}
-
-/** Who reads a node is known only once every node's refs are. */
-export function* readRefs({ project }: Analysis): Generator<void> {
-  for (const { id } of project.nodes()) {
-    project.parents(id);
-    yield;
-  }
 }
 
 function nearestText(names: readonly string[]): string {

@@ -1,5 +1,6 @@
+import { grouped } from '../../../shared/src/grouped';
+import { bySeverity } from '../../../shared/src/severity';
 import type { Named, NodeId } from '../project/node';
-import type { Severity } from '../rules/rule';
 import type { Analysis } from './analysis';
 import { Findings, type Finding } from './findings';
 import { checkWholeProject } from './project-checks';
@@ -35,8 +36,7 @@ export function newFindings(
 
   for (const fields of LIKENESSES) {
     const keyOf = (traits: Traits) => [traits.owner, ...fields.map((it) => traits[it])].join('\0');
-    const waiting = new Map<string, Traits[]>();
-    for (const each of old) waiting.set(keyOf(each), [...(waiting.get(keyOf(each)) ?? []), each]);
+    const waiting = grouped(old, keyOf);
     for (const each of fresh) {
       const match = waiting.get(keyOf(each))?.find((it) => old.has(it) && excuses(it, each));
       if (!match) continue;
@@ -66,11 +66,9 @@ const LIKENESSES = [
   ['text', 'evidence'],
 ] as const;
 
-const RANKS: Readonly<Record<Severity, number>> = { info: 0, warning: 1, error: 2 };
-
 function excuses({ finding: old }: Traits, { finding }: Traits): boolean {
   if (old.suppressedBy && !finding.suppressedBy) return false;
-  return RANKS[old.severity] >= RANKS[finding.severity];
+  return bySeverity(old, finding) <= 0;
 }
 
 function traitsOf(

@@ -1,15 +1,18 @@
 import type { NodeId } from '../project/node';
 import { migrationBreaksReader } from '../rules/contracts/migration-breaks-reader';
 import { unversionedBreakingChange } from '../rules/contracts/unversioned-breaking-change';
+import type { Analysis } from './analysis';
 import type { CheckClass } from './check-class';
 import type { Comparison } from './comparison';
 import { contractClasses } from './contract-checks/classes';
 import { isWanted } from './contract-checks/faults';
+import { Publication } from './contract-checks/publication';
 import { unversionedChanges } from './contract-checks/unversioned';
+import { gapOfFault, type CoverageGap } from './coverage';
 import type { Finding, Findings } from './findings';
 import { checkMigrations } from './migrations/check';
 import { checkPractices } from './practices/opted-in';
-import { attemptEach } from './rule-failures';
+import { attemptEach, failedChecks } from './rule-failures';
 
 export interface ProjectChecks {
   readonly findings: readonly Finding[];
@@ -62,4 +65,21 @@ export function checkWholeProject(
       ];
     },
   };
+}
+
+/** The checks that threw, and the broken files that are no model's. Ask once the checks have run. */
+export function otherGaps(findings: Findings): CoverageGap[] {
+  const { analysis } = findings;
+  const faults = [
+    ...analysis.project.faults(),
+    ...findings.storedFaults(),
+    ...Publication.of(analysis).dataContracts().faults,
+  ];
+  return [...failedChecks(analysis), ...faults.map(gapOfFault)];
+}
+
+/** Some nodes, with the sources and seeds that they read: a selection answers for those too. */
+export function withRawParents({ project }: Analysis, ids: readonly NodeId[]): Set<NodeId> {
+  const isRaw = (id: NodeId) => ['source', 'seed'].includes(project.node(id)?.kind ?? '');
+  return new Set(ids.flatMap((id) => [id, ...project.parents(id).filter(isRaw)]));
 }

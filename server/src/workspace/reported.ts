@@ -2,6 +2,7 @@ import type { ReportColumn, ReportPlace } from '../../../shared/src/report';
 import { relativePath as pathFrom } from '../project/paths';
 import type { Place } from '../text/span';
 import type { Analysis } from './analysis';
+import type { CoverageGap } from './coverage';
 import type { ColumnName } from './lineage';
 
 /** Relative to the project's folder, with `/`. */
@@ -20,4 +21,9 @@ export function reportPlace(analysis: Analysis, { file, start, end }: Place): Re
 
 export function reportColumn({ relation, column }: ColumnName): ReportColumn {
   return { relation, column };
+}
+
+export function reportedGap(analysis: Analysis, { file, status, reason, span }: CoverageGap) {
+  const range = span && reportPlace(analysis, { ...span, file }).range;
+  return { path: relativePath(analysis, file), status, reason, ...(range && { range }) };
 }

@@ -13,10 +13,13 @@ import { Showing } from '../showing';
 import { selections } from '../subjects';
 import { defineTool, PROJECT, SELECT, WITNESS } from '../tool';
 
+/** An answer must leave the agent room to work. `select` gives the rest. */
 const MAX_CAUSES = 8;
-/** For each cause, unless it is the only one. */
-const MAX_CHANGES = 8;
+const MAX_CHANGES_OF_CAUSE = 8;
+const MAX_CHANGES_OF_ONLY_CAUSE = 32;
 const MAX_NEW_FINDINGS = 8;
+/** Leaves room in the line for the change itself. */
+const CONSUMERS_WIDTH = 140;
 
 interface Changed {
   readonly project: ServedProject;
@@ -100,7 +103,7 @@ function changeLines(
         heading,
         ...firstOf(
           some,
-          causes.size === 1 ? MAX_CHANGES * 4 : MAX_CHANGES,
+          causes.size === 1 ? MAX_CHANGES_OF_ONLY_CAUSE : MAX_CHANGES_OF_CAUSE,
           ({ project: { analysis }, comparison, change }) => {
             const { place } = change.cause;
             const line = place
@@ -118,7 +121,8 @@ function changeLines(
 
 function changeText({ level, kind, node, message, consumers }: ModelChange): string {
   const hit = consumers.toSorted((a, b) => Number(b.aggregates) - Number(a.aggregates));
-  const hits = hit.length > 0 ? ` Hits ${fitted(hit.map(consumerText), ', ', 140)}.` : '';
+  const hits =
+    hit.length > 0 ? ` Hits ${fitted(hit.map(consumerText), ', ', CONSUMERS_WIDTH)}.` : '';
   return `${level} ${kind} in ${node.label}: ${message}${hits}`;
 }
 

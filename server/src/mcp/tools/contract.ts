@@ -16,14 +16,17 @@ import { statedVersion } from '../../workspace/versions/stated';
 import { clipped, fitted } from '../answer';
 import { unreadAmong } from '../gaps';
 import type { Session } from '../session';
-import { columnOfSubject, readRefs, subjectOf, type Subject } from '../subjects';
+import { columnOfSubject, subjectOf, type Subject } from '../subjects';
 import { defineTool, MODEL, PROJECT } from '../tool';
 
+/** A contract is read before every edit, so it must stay at a few hundred tokens. */
 const MAX_DESCRIPTION = 200;
 const MAX_FILTER = 100;
 const MAX_DETAILED = 25;
 /** Every name of a usual model fits. */
 const COLUMNS_WIDTH = 480;
+/** Of a list that shares its line with others, so that none crowds out the rest. */
+const WIDTHS = { group: 70, sources: 120, values: 100, joinKeys: 60 };
 
 export const contract = defineTool({
   name: 'contract',
@@ -48,7 +51,7 @@ export const contract = defineTool({
     if (asked.columns?.length)
       return [...heading, ...asked.columns.map((name) => columnDetail(subject, name))];
 
-    yield* readRefs(analysis);
+    yield* analysis.project.prepare();
     const children = analysis.graph.children(node.id);
     for (const child of children) yield* analysis.prepare(child);
     const description = analysis.project.properties(node.id).description?.trim();
@@ -123,9 +126,9 @@ function columnLines(analysis: Analysis, { id }: Node): string[] {
   const summary = analysis.summary(id);
   const columns = summary?.columns ?? [];
   const names = (some: readonly SummaryColumn[]) => some.map(({ name }) => name);
-  const groups = (keyOf: (column: SummaryColumn) => string | undefined, each: number) =>
+  const groups = (keyOf: (column: SummaryColumn) => string | undefined) =>
     [...grouped(columns, keyOf)].map(
-      ([key, some]) => `${fitted(names(some), ', ', each)} (${key})`,
+      ([key, some]) => `${fitted(names(some), ', ', WIDTHS.group)} (${key})`,
     );
   const from = summary?.passesOn.map(({ relation }) => relation).join(', ');
   const extent = summary?.open === false ? '' : `, and any others${from ? ` of ${from}` : ''}`;
@@ -136,11 +139,11 @@ function columnLines(analysis: Analysis, { id }: Node): string[] {
   };
   return [
     `Columns (${columns.length}${extent}): ${fitted(names(columns), ', ', COLUMNS_WIDTH) || 'none known'}`,
-    ...line('Made here', groups(made, 70), '; '),
+    ...line('Made here', groups(made), '; '),
     ...line('Never NULL', names(never)),
     ...line(
       'Can be NULL',
-      groups(({ nullability }) => nullability.causes[0]?.says, 70),
+      groups(({ nullability }) => nullability.causes[0]?.says),
       '; ',
     ),
     ...line(
@@ -150,7 +153,7 @@ function columnLines(analysis: Analysis, { id }: Node): string[] {
     ),
     ...line(
       'Domain types',
-      groups(({ domain }) => domain && domainText(domain), 70),
+      groups(({ domain }) => domain && domainText(domain)),
       '; ',
     ),
   ];
@@ -169,7 +172,7 @@ function columnDetail(subject: Subject, asked: string): string {
     column?.domain && domainText(column.domain),
     column && provenanceOf(column)?.replace('_', ' '),
     column?.lineage.change && `by ${changeText(column.lineage.change.by)}`,
-    sources.length > 0 && `from ${fitted(sources, ', ', 120)}`,
+    sources.length > 0 && `from ${fitted(sources, ', ', WIDTHS.sources)}`,
     cause ? `can be NULL because of ${cause.says}` : never ? 'never NULL' : 'NULL not ruled out',
     column?.set && valuesText(column),
     description && `"${clipped(description, MAX_DESCRIPTION)}"`,
@@ -179,7 +182,7 @@ function columnDetail(subject: Subject, asked: string): string {
 
 function valuesText({ set }: SummaryColumn): string {
   const members = set?.members.map((each) => (set.type === 'string' ? `'${each}'` : each));
-  return `in (${fitted(members ?? [], ', ', 100)})`;
+  return `in (${fitted(members ?? [], ', ', WIDTHS.values)})`;
 }
 
 function domainText({ names: [type = ''], fields }: Domain): string {
@@ -199,7 +202,8 @@ function parentsOf(analysis: Analysis, { id }: Node): string[] {
   const { edges } = analysis.digest(id);
   return project.parents(id).flatMap((parent) => {
     const joinedOn = edges.find(({ node }) => node === parent)?.joinedOn ?? [];
-    const how = joinedOn.length > 0 ? ` (joined on ${fitted(joinedOn, ', ', 60)})` : '';
+    const how =
+      joinedOn.length > 0 ? ` (joined on ${fitted(joinedOn, ', ', WIDTHS.joinKeys)})` : '';
     return (project.node(parent)?.label ?? parent) + how;
   });
 }

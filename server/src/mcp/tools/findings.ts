@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { counted } from '../../../../shared/src/counted';
-import { Publication } from '../../workspace/contract-checks/publication';
-import { gapOfFault } from '../../workspace/coverage';
+import { bySeverity, SEVERITIES } from '../../../../shared/src/severity';
 import { newFindings } from '../../workspace/new-findings';
+import { otherGaps } from '../../workspace/project-checks';
 import { firstOf } from '../answer';
-import { findingLines, findingsIn, ranked, SEVERITIES, tallyOf, usableProjects } from '../checking';
+import { findingLines, findingsIn, ranked, tallyOf, usableProjects } from '../checking';
 import type { Found } from '../checking';
 import { unreadAmong, unreadOf, unreadText } from '../gaps';
 import { selections } from '../subjects';
@@ -40,20 +40,15 @@ export const findings = defineTool({
       found.push(...shown.map((finding) => ({ project, finding })));
       const ids = analysis.checked().flatMap(({ id }) => ((picked?.has(id) ?? true) ? id : []));
       for (const id of ids) checked.add(id);
-      const faults = [
-        ...project.findings.verdicts.faults(),
-        ...Publication.of(analysis).dataContracts().faults,
-      ];
+
       gaps.push(
         ...unreadAmong(session, analysis, ids),
-        ...faults.map((fault) => unreadOf(session, analysis, gapOfFault(fault))),
+        ...otherGaps(project.findings).map((gap) => unreadOf(session, analysis, gap)),
       );
     }
     const all = ranked(found);
     const live = all.filter(({ finding }) => !finding.suppressedBy);
-    const listed = live.filter(
-      ({ finding }) => SEVERITIES.indexOf(finding.severity) <= SEVERITIES.indexOf(severity),
-    );
+    const listed = live.filter(({ finding }) => bySeverity(finding, { severity }) <= 0);
     const suppressed = all.length > live.length ? `; ${all.length - live.length} suppressed` : '';
     return [
       `${newOnly ? 'New findings' : 'Findings'} in ${counted(checked.size, 'model')}: ${tallyOf(live)}${suppressed}.`,
