@@ -1,3 +1,4 @@
+import { grouped } from '../../../shared/src/grouped';
 import type { SourceMap } from '../jinja/rendered';
 import type { Span } from '../text/span';
 
@@ -121,12 +122,7 @@ interface Match {
 
 /** A longest common subsequence, by Hunt and Szymanski's method. */
 function sharedLines(source: readonly Line[], rendered: readonly Line[]): Match[] {
-  const places = new Map<string, Line[]>();
-  for (const line of source.toReversed()) {
-    const same = places.get(line.text);
-    if (same) same.push(line);
-    else places.set(line.text, [line]);
-  }
+  const places = grouped(source.toReversed(), ({ text }) => text);
   // For each length, the chain of that length that ends earliest in the source.
   const chains: Match[] = [];
   for (const line of rendered) {

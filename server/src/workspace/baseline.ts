@@ -80,12 +80,11 @@ function onDisk(present: Analysis, name: string): Source | undefined {
   if (path.endsWith('.json')) return fromManifest(path);
   // A branch often shares its name with a folder of the repository.
   if (!isPlainlyPath && isWithin(path, present.project.root)) return undefined;
-  const host = new FileHost(disk);
   const manifest = childPath(path, 'manifest.json');
   if (!exists(projectFile(path)) && exists(manifest)) return fromManifest(manifest);
   const root = exists(projectFile(path))
     ? path
-    : sameProject(present, findProjects([path], host), host, path);
+    : sameProject(present, findProjects([path], new FileHost(disk)), disk, path);
   if (root !== undefined) return { files: earlierMeaning(present, disk, root) };
   if (!isPlainlyPath) return undefined;
   throw new BaselineError(
@@ -113,17 +112,17 @@ function inGit(present: Analysis, ref: string): Source {
 }
 
 /** Where the present project, now in `folder`, stands in a commit. It may have moved since. */
-export function projectIn(tree: Tree, present: Analysis, folder: string): string | undefined {
+function projectIn(tree: Tree, present: Analysis, folder: string): string | undefined {
   if (tree.read(projectFile(folder))) return folder;
   const gone = tree.projects().filter((each) => !fs.existsSync(projectFile(each)));
-  return sameProject(present, gone, new FileHost(tree), folder);
+  return sameProject(present, gone, tree, folder);
 }
 
 /** The project of the same name; of several, the one whose path below `top` is like the present's. */
-function sameProject(present: Analysis, roots: readonly string[], host: FileHost, top: string) {
+function sameProject(present: Analysis, roots: readonly string[], files: Files, top: string) {
   const { project } = present;
   const named = roots.filter(
-    (root) => asText(readYaml(projectFile(root), host).data.name) === project.name(),
+    (root) => asText(readYaml(projectFile(root), files).data.name) === project.name(),
   );
   return named.find((root) => project.root.endsWith(`/${relativePath(top, root)}`)) ?? named[0];
 }

@@ -1,3 +1,4 @@
+import { grouped } from '../../../shared/src/grouped';
 import { byLevel } from '../contracts/changes';
 import { listed, quoted } from '../facts/evidence';
 import type { Node } from '../project/node';
@@ -19,13 +20,11 @@ export function changeFindings(
   comparison: Comparison,
   changes: readonly ModelChange[] = comparison.all().changes,
 ): ChangeFinding[] {
-  const groups = new Map<string, ModelChange[]>();
-  for (const change of changes) {
+  const groups = grouped(changes, (change) => {
     const { cause, kind, node, column } = change.follows ?? change;
     const inOwnFile = cause.kind === 'model' && cause.label === node.label;
-    const key = JSON.stringify([cause, kind, inOwnFile ? column : null]);
-    groups.set(key, [...(groups.get(key) ?? []), change]);
-  }
+    return JSON.stringify([cause, kind, inOwnFile ? column : null]);
+  });
   return [...groups.values()].flatMap((group) => {
     const [first, ...others] = group.toSorted((a, b) => Number(!!a.follows) - Number(!!b.follows));
     const at = first?.cause.place;
@@ -86,15 +85,9 @@ export interface ChangeGroup {
 /** Majors first, among the groups and within each. The edited model leads those that it reaches. */
 export function groupedByCause(changes: readonly ModelChange[]): ChangeGroup[] {
   const reached = ({ node, cause }: ModelChange) => Number(node.label !== cause.label);
-  const groups = new Map<string, { cause: Cause; changes: ModelChange[] }>();
-  for (const change of changes.toSorted((a, b) => byLevel(a, b) || reached(a) - reached(b))) {
-    const { cause } = change;
-    const key = `${cause.kind} ${cause.label}`;
-    const group = groups.get(key) ?? { cause, changes: [] };
-    groups.set(key, group);
-    group.changes.push(change);
-  }
-  return [...groups.values()];
+  const sorted = changes.toSorted((a, b) => byLevel(a, b) || reached(a) - reached(b));
+  const groups = grouped(sorted, ({ cause }) => `${cause.kind} ${cause.label}`);
+  return [...groups.values()].map((group) => ({ cause: group[0].cause, changes: group }));
 }
 
 /** A hover has room for a few sentences, and a list of links for a screenful. */

@@ -33,7 +33,7 @@ export function derivedColumnsTest(
     const node = project.node(id);
     if (!node || !(hasSql(node) || node.language === 'csv')) return false;
     const config = project.config(id);
-    const hooks = JSON.stringify([config.post_hook, config['post-hook']]);
+    const hooks = JSON.stringify(config.post_hook ?? []);
     if (!FAITHFUL.includes(config.materialized) || ADDS_COLUMNS.test(hooks)) return false;
     if (!hasSql(node)) return project.properties(id).physicalColumns !== undefined;
 

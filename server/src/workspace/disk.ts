@@ -12,11 +12,11 @@ export interface Files {
 }
 
 /** The largest real model is under 2 MB, and the largest YAML file under 3 MB. */
-const MAX_SOURCE_BYTES = 16 * 2 ** 20;
+export const MAX_SOURCE_BYTES = 16 * 2 ** 20;
 /** Manifests grow with the project; V8 cannot hold a much longer string. */
 const MAX_ARTIFACT_BYTES = 500 * 2 ** 20;
 /** Room for a header of thousands of columns. */
-const START_BYTES = 2 ** 17;
+export const START_BYTES = 2 ** 17;
 
 export const disk: Files = {
   read: (file) =>

@@ -1,3 +1,4 @@
+import { append } from '../../../shared/src/grouped';
 import type { Host } from '../project/host';
 import type { NodeId } from '../project/node';
 import type { Project } from '../project/project';
@@ -13,13 +14,8 @@ export class Graph {
   ) {
     this.readers = host.memo(() => {
       const readers = new Map<NodeId, NodeId[]>();
-      for (const { id } of project.nodes()) {
-        for (const parent of project.parents(id)) {
-          const known = readers.get(parent);
-          if (known) known.push(id);
-          else readers.set(parent, [id]);
-        }
-      }
+      for (const { id } of project.nodes())
+        for (const parent of project.parents(id)) append(readers, parent, id);
       return readers;
     });
     this.reachesCycle = host.memo(
@@ -70,4 +66,11 @@ export class Graph {
       }
     }
   }
+}
+
+/** The nodes themselves, then all that they rest on, nearest first. */
+export function withAncestors(project: Project, ids: Iterable<NodeId>): Set<NodeId> {
+  const reached = new Set(ids);
+  for (const id of reached) for (const parent of project.parents(id)) reached.add(parent);
+  return reached;
 }

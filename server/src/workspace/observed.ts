@@ -1,4 +1,4 @@
-import { withThousands } from '../../../shared/src/counted';
+import { counted } from '../../../shared/src/counted';
 import { sameData } from '../project/data';
 import type { Fault, NodeId } from '../project/node';
 import type { Project } from '../project/project';
@@ -15,6 +15,7 @@ import {
   type Observation,
 } from '../store/observations';
 import type { FileHost } from './disk-host';
+import { withAncestors } from './graph';
 import { shortHash } from './short-hash';
 import { logsIn, placedFaults } from './stored-log';
 
@@ -45,8 +46,8 @@ export class Observations {
     });
     const standing = host.memo(
       (id: NodeId) => {
-        const counted = recorded(id).filter(isCounted);
-        return inForceAmong(counted.filter((each) => each.definition === this.definitionOf(id)));
+        const counts = recorded(id).filter(isCounted);
+        return inForceAmong(counts.filter((each) => each.definition === this.definitionOf(id)));
       },
       { equal: sameData },
     );
@@ -55,9 +56,7 @@ export class Observations {
     this.inForce = (id) => (this.any() ? standing(id) : NONE);
     const own = host.memo((id: NodeId) => shortHash(`${id}\n${textOf(id, project, host)}`));
     this.definitionOf = host.memo((id: NodeId) => {
-      const reached = new Set([id]);
-      for (const each of reached) for (const parent of project.parents(each)) reached.add(parent);
-      return shortHash([...reached].map(own).sort().join());
+      return shortHash([...withAncestors(project, [id])].map(own).sort().join());
     });
   }
 
@@ -84,18 +83,14 @@ export class Observations {
 /** "1,204 rows on dev, 2027-01-14 09:30 UTC". */
 export function countedWhen({ counts: { rows }, target, at }: Counted): string {
   const time = new Date(at).toISOString().slice(0, 16).replace('T', ' ');
-  return `${amount(rows, 'row')} on ${target}, ${time} UTC`;
+  return `${counted(rows, 'row')} on ${target}, ${time} UTC`;
 }
 
 /** "3 duplicates" or "2 NULLs". */
 export function flawOf({ counts: { rows, nonNull, distinct } }: Counted): string {
   return distinct < nonNull
-    ? amount(nonNull - distinct, 'duplicate')
-    : amount(rows - nonNull, 'NULL');
-}
-
-function amount(count: number, noun: string): string {
-  return `${withThousands(count)} ${noun}${count === 1 ? '' : 's'}`;
+    ? counted(nonNull - distinct, 'duplicate')
+    : counted(rows - nonNull, 'NULL');
 }
 
 const NONE: readonly never[] = [];

@@ -1,25 +1,37 @@
 import type { Node, NodeId } from '../project/node';
 import type { Analysis } from './analysis';
 
-/** The share of their word pairs that two templates must have in common, as git asks of lines. */
-const MIN_LIKENESS = 0.5;
-
 /** For each node that the baseline lacks, the node that is gone and had much the same SQL. */
 export function formerNodes(present: Analysis, baseline: Analysis): Map<NodeId, Node> {
   const [added, gone] = [onlyIn(present, baseline), onlyIn(baseline, present)];
-  const former = new Map<NodeId, Node>();
-  if (added.length === 0 || gone.length === 0) return former;
-  const before = gone.map((node) => ({ node, pairs: wordPairs(baseline, node) }));
-  const matches = added.flatMap((node) => {
-    const pairs = wordPairs(present, node);
-    return before
-      .map((old) => ({ node, old: old.node, likeness: likeness(pairs, old.pairs) }))
-      .filter((match) => match.likeness >= MIN_LIKENESS);
-  });
-  const taken = new Set<Node>();
-  for (const { node, old } of matches.sort((a, b) => b.likeness - a.likeness)) {
-    if (former.has(node.id) || taken.has(old)) continue;
-    former.set(node.id, old);
+  if (added.length === 0 || gone.length === 0) return new Map();
+  return renames(
+    gone.map((node) => [node, wordPairs(baseline, node)]),
+    added.map((node) => [node.id, wordPairs(present, node)]),
+  );
+}
+
+/** Something with the pieces of its text, by which it is recognised. */
+type Described<Item> = readonly [Item, ReadonlySet<string>];
+
+/** Git's own threshold for a rename. */
+const MIN_LIKENESS = 0.5;
+
+/** Pairs each newcomer with at most one that is gone, the most alike first. */
+export function renames<Gone>(
+  gone: readonly Described<Gone>[],
+  added: readonly Described<NodeId>[],
+): Map<NodeId, Gone> {
+  const matches = added.flatMap(([id, pieces]) =>
+    gone
+      .map(([old, before]) => ({ id, old, likeness: likeness(pieces, before) }))
+      .filter((match) => match.likeness >= MIN_LIKENESS),
+  );
+  const former = new Map<NodeId, Gone>();
+  const taken = new Set<Gone>();
+  for (const { id, old } of matches.sort((a, b) => b.likeness - a.likeness)) {
+    if (former.has(id) || taken.has(old)) continue;
+    former.set(id, old);
     taken.add(old);
   }
   return former;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { counted } from '../../../../shared/src/counted';
 import type { ReportColumn, TraceHop } from '../../../../shared/src/report';
+import { withAncestors } from '../../workspace/graph';
 import { traceOf } from '../../workspace/trace';
 import { firstOf, fitted } from '../answer';
 import { unreadAmong, unreadText } from '../gaps';
@@ -26,8 +27,7 @@ export const lineage = defineTool({
     const { project, graph } = analysis;
     const { id, label } = subject.node;
     const descendants = yield* readDownstream(analysis, id);
-    const ancestors = new Set([id]);
-    for (const each of ancestors) for (const parent of project.parents(each)) ancestors.add(parent);
+    const ancestors = withAncestors(project, [id]);
     const labels = (ids: readonly string[]) =>
       ids.flatMap((each) => project.node(each)?.label ?? []);
     const answer = (upstream: readonly string[], downstream: readonly string[]) => {

@@ -1,14 +1,12 @@
 import type { FileText } from '../../project/host';
 import { decode } from '../../text/decode';
+import { MAX_SOURCE_BYTES, START_BYTES } from '../disk';
 import type { Repository } from './repository';
 
 /** Larger blobs are mostly seeds, of which only the start is wanted. Each is read by itself. */
 const MAX_BATCHED_BYTES = 2 ** 20;
 /** Bounds the memory that one reply takes. */
 const BATCH_BYTES = 64 * 2 ** 20;
-/** The same limits as for a file on disk. */
-const MAX_SOURCE_BYTES = 16 * 2 ** 20;
-const START_BYTES = 2 ** 17;
 
 /** The contents of a repository's files, fetched many to a process. */
 export class Blobs {

@@ -3,9 +3,10 @@ import type { Named, Node, NodeId } from '../../project/node';
 import type { Analysis } from '../analysis';
 import type { Status } from '../digest';
 import { Findings, type Finding } from '../findings';
+import { withAncestors } from '../graph';
 import { hasSql } from '../model';
+import { renames } from '../renamed-nodes';
 import type { Commit } from './commits';
-import { renames } from './renames';
 
 /** The life of one finding. */
 export interface Episode {
@@ -65,16 +66,18 @@ export class Episodes {
     const ids = new Set(nodes.map(({ id }) => id));
     const earlier = this.tracked;
     const builds = this.builds;
-    const needed = this.upstream(nodes.map(({ id }) => id));
+    const needed = withAncestors(
+      this.analysis.project,
+      nodes.map(({ id }) => id),
+    );
     this.builds = new Map([...needed].map((id) => [id, this.buildOf(id)]));
     const isRebuilt = (id: NodeId) => !isDeepStrictEqual(builds.get(id), this.builds.get(id));
     const gone = [...earlier.values()].filter(({ node }) => !ids.has(node.id));
-    const added = nodes
-      .filter(({ id }) => !earlier.has(id))
-      .map((it) => ({ id: it.id, text: textOf(it) }));
+    const troubled = gone.filter(({ running }) => running.length > 0);
+    const added = troubled.length > 0 ? nodes.filter(({ id }) => !earlier.has(id)) : [];
     const renamed = renames(
-      gone.filter(({ running }) => running.length > 0),
-      added,
+      troubled.map((each) => [each, linesOf(each.text)]),
+      added.map((node) => [node.id, linesOf(textOf(node))]),
     );
 
     const lost = gone
@@ -100,7 +103,7 @@ export class Episodes {
         const isMended =
           old.text !== text ||
           old.finding.place.file !== old.finding.node.file ||
-          [...this.upstream([node.id])].some(isRebuilt);
+          [...withAncestors(this.analysis.project, [node.id])].some(isRebuilt);
         if (this.isHidden(node, old)) running.push({ ...old, outcome: 'unreadable' });
         else if (isMended) lost.push({ ...old, outcome: 'fixed', modelEdited: old.text !== text });
         else lost.push({ ...old, outcome: 'reassessed' });
@@ -151,19 +154,12 @@ export class Episodes {
   private blindSpots(node: Named): Map<string, Status> {
     const { project } = this.analysis;
     const blind = new Map<string, Status>(project.faults().map(({ file }) => [file, 'unread']));
-    for (const id of this.upstream([node.id])) {
+    for (const id of withAncestors(project, [node.id])) {
       const { status, gap } = this.analysis.digest(id);
       // Keyed apart, so that a rename of the model itself changes nothing.
       if (gap) blind.set(id === node.id ? '' : id, status);
     }
     return blind;
-  }
-
-  private upstream(ids: readonly NodeId[]): Set<NodeId> {
-    const reached = new Set(ids);
-    for (const id of reached)
-      for (const parent of this.analysis.project.parents(id)) reached.add(parent);
-    return reached;
   }
 
   private buildOf(id: NodeId): unknown {
@@ -197,4 +193,9 @@ function paired(
     }
   }
   return { pairs, left: [...left], unpaired: [...unpaired] };
+}
+
+function linesOf(text: string): Set<string> {
+  const lines = text.split('\n').map((line) => line.replace(/\s+/g, '').toLowerCase());
+  return new Set(lines.filter((line) => line !== ''));
 }

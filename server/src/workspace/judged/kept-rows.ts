@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { z } from 'zod';
+import { grouped } from '../../../../shared/src/grouped';
 import { messageOf } from '../../../../shared/src/message-of';
 import type { Fault, NodeId } from '../../project/node';
 import { newId, STORE_FOLDER, StoreError } from '../../store/appender';
@@ -20,12 +21,7 @@ export class KeptRows {
   ) {
     this.folder = `${root}/${STORE_FOLDER}/cache/rows`;
     this.logs = logsIn(this.folder, keptSchema, host);
-    this.byNode = host.memo(() => {
-      const groups = new Map<NodeId, Kept[]>();
-      for (const each of this.all())
-        groups.set(each.node, [...(groups.get(each.node) ?? []), each]);
-      return groups;
-    });
+    this.byNode = host.memo(() => grouped(this.all(), ({ node }) => node));
   }
 
   all(): Kept[] {

@@ -5,6 +5,7 @@ import { columnFinder } from '../../facts/names';
 import { liveRepetitions } from '../../facts/repetition';
 import type { NodeId } from '../../project/node';
 import type { Analysis } from '../analysis';
+import type { Description } from '../descriptions';
 import { columnOf, keyOf, sourcesOf, type ColumnName } from '../lineage';
 import { flowOf } from './flow';
 import type { PlanColumn } from './subject';
@@ -25,12 +26,6 @@ export interface ColumnMeaning {
   readonly unique: Proof | undefined;
   /** Ways for NULL to arise in the SQL, of a column that a test says is never NULL. */
   readonly overruled: readonly NullCause[];
-}
-
-export interface Description {
-  readonly text: string;
-  /** Whose description it is, if it is inherited. */
-  readonly from?: ColumnName;
 }
 
 export function meaningOfColumn(

@@ -1,3 +1,4 @@
+import { append } from '../../../../shared/src/grouped';
 import type { Column } from '../../plan/expression';
 import type { Expression, Plan, Relation, Scan } from '../../plan/plan';
 import { outputOf, withoutAlias } from '../../plan/walk';
@@ -11,7 +12,7 @@ export function flowOf(plan: Plan): Flow {
 }
 
 /** Which columns of one plan pass on which others' values unchanged. */
-export class Flow {
+class Flow {
   private readonly sources = new Map<Column, Column[]>();
   private readonly copies = new Map<Column, Column[]>();
   private readonly scans = new Map<Column, Scan>();
@@ -95,10 +96,4 @@ export class Flow {
     append(this.sources, column, source);
     append(this.copies, source, column);
   }
-}
-
-function append(lists: Map<Column, Column[]>, key: Column, column: Column): void {
-  const list = lists.get(key);
-  if (list) list.push(column);
-  else lists.set(key, [column]);
 }

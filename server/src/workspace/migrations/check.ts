@@ -1,3 +1,4 @@
+import { counted } from '../../../../shared/src/counted';
 import type { Unread } from '../../migrations/operation';
 import { TOOLS } from '../../migrations/read';
 import { projectFile } from '../../project/layout';
@@ -140,7 +141,7 @@ function classOf(
   cite: (place: Place) => string,
 ): CheckClass {
   if (files.length === 0) return { name, status: 'not_applicable', reason: none };
-  const total = `${files.length} ${files.length === 1 ? 'file' : 'files'}`;
+  const total = counted(files.length, 'file');
   const faults = files.flatMap(({ file, unread: [first] }) => (first ? [{ file, ...first }] : []));
   if (faults.length === 0) return { name, status: 'checked', reason: total };
   // The newest migrations are the likeliest to matter.

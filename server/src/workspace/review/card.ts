@@ -1,4 +1,4 @@
-import { withThousands } from '../../../../shared/src/counted';
+import { counted } from '../../../../shared/src/counted';
 import type { Reach } from '../../../../shared/src/report';
 import type { Card } from '../../../../shared/src/review';
 import type { Site } from '../../facts/evidence';
@@ -107,7 +107,7 @@ function textOf(data: Data, separator = '\n'): string {
 function reachSentence(name: string, { models, columns, exposures }: Reach): string {
   const parts = Object.entries({ model: models, column: columns, exposure: exposures.length })
     .filter(([, count]) => count > 0)
-    .map(([noun, count]) => `${withThousands(count)} ${noun}${count === 1 ? '' : 's'}`);
+    .map(([noun, count]) => counted(count, noun));
   return parts.length === 0
     ? `Nothing in the project reads \`${name}\`.`
     : `\`${name}\` reaches ${new Intl.ListFormat('en-GB').format(parts)}.`;

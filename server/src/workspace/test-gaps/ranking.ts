@@ -1,3 +1,4 @@
+import { grouped } from '../../../../shared/src/grouped';
 import type { Node } from '../../project/node';
 import type { Analysis } from '../analysis';
 import { testGapsOf, type TestGap } from './gaps';
@@ -14,12 +15,10 @@ export interface MissingTest {
 
 /** The furthest-reaching first. */
 export function missingTests(nodes: readonly Node[], analysis: Analysis): MissingTest[] {
-  const byTest = new Map<string, [TestGap, ...TestGap[]]>();
-  for (const gap of nodes.flatMap((node) => testGapsOf(node, analysis))) {
-    const known = byTest.get(testOf(gap));
-    if (known) known.push(gap);
-    else byTest.set(testOf(gap), [gap]);
-  }
+  const byTest = grouped(
+    nodes.flatMap((node) => testGapsOf(node, analysis)),
+    testOf,
+  );
   return [...byTest.values()]
     .map((gaps): MissingTest => {
       const reached = new Set(gaps.map(({ exposed }) => exposed.id));

@@ -1,3 +1,4 @@
+import { grouped } from '../../../../shared/src/grouped';
 import type { Node } from '../../project/node';
 import type { Analysis } from '../analysis';
 import { mayGate } from '../changes';
@@ -23,11 +24,10 @@ export function versionVerdicts(
   baseline: Analysis,
   changes: readonly ModelChange[],
 ): VersionVerdict[] {
-  const byModel = new Map<string, ModelChange[]>();
-  for (const change of changes.filter(mayGate)) {
-    if (change.level === 'none' || change.kind === 'model_added') continue;
-    byModel.set(change.node.id, [...(byModel.get(change.node.id) ?? []), change]);
-  }
+  const owing = changes
+    .filter(mayGate)
+    .filter(({ level, kind }) => level !== 'none' && kind !== 'model_added');
+  const byModel = grouped(owing, ({ node }) => node.id);
   return [...byModel].flatMap(([id, own]): VersionVerdict[] => {
     const [node, earlier] = [present.project.node(id), baseline.project.node(id)];
     if (node?.kind !== 'model' || !earlier) return [];

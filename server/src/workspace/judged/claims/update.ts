@@ -1,6 +1,7 @@
-import path from 'node:path';
 import { isMap, isSeq, parseDocument, visit, YAMLSeq, type Document, type YAMLMap } from 'yaml';
+import { append } from '../../../../../shared/src/grouped';
 import type { Fault, Node } from '../../../project/node';
+import { relativePath } from '../../reported';
 import type { FamilyContext } from '../family';
 import { isAsWritten, judgedClaims, keyOf } from './claims';
 import { claimsFile, claimsPath, nodesOf, type Entry } from './claims-file';
@@ -90,10 +91,7 @@ class Editor {
         const { column, text: claim, id } = statement;
         const after = own.at(-1)?.item;
         const item = this.document.createNode({ model: node.label, column, claim, ...where, id });
-        added
-          .set(after, added.get(after) ?? [])
-          .get(after)
-          ?.push(item);
+        append(added, after, item);
       }
     }
     for (const { entry, item } of orphans) if (isDisposable(entry, item)) lapsed.add(item);
@@ -111,11 +109,11 @@ class Editor {
 
   private whereIs(statement: Statement | undefined) {
     if (!statement) return { file: undefined, line: undefined };
-    const { project, lines } = this.context.analysis;
+    const { analysis } = this.context;
     const { file, start } = statement.place;
     return {
-      file: path.posix.relative(`/${project.root}`, `/${file}`),
-      line: lines(file).lineAt(start) + 1,
+      file: relativePath(analysis, file),
+      line: analysis.lines(file).lineAt(start) + 1,
     };
   }
 
