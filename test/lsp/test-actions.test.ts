@@ -24,7 +24,7 @@ afterAll(() => {
 
 const workspace = new Workspace([root], { now: 0 });
 
-function actionsOn(line: number) {
+function actionsOn(line: number, resourceOperations: 'create'[] = ['create']) {
   const at = { line, character: 0 };
   return testGapActions(
     { workspace },
@@ -33,6 +33,7 @@ function actionsOn(line: number) {
       range: { start: at, end: at },
       context: { diagnostics: [] },
     },
+    { workspace: { workspaceEdit: { resourceOperations } } },
   );
 }
 
@@ -40,6 +41,12 @@ it("offers all of a model's tests on its first line, and a join's on the join", 
   const [grain, join] = ['orders', 'raw.shops'].map((it) => `Test that ${it} is unique on id`);
   const titles = [0, 1, 2].map((line) => actionsOn(line).map(({ title }) => title));
   expect(titles).toEqual([[grain, join], [], [join]]);
+});
+
+it('offers no new file to a client that cannot make one', () => {
+  expect(actionsOn(0, []).map(({ title }) => title)).toEqual([
+    'Test that raw.shops is unique on id',
+  ]);
 });
 
 it('creates a missing properties file, and edits one that exists', () => {

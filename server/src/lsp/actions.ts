@@ -5,7 +5,6 @@ import {
   type CodeActionParams,
   type Connection,
   type ServerCapabilities,
-  type TextEdit,
 } from 'vscode-languageserver';
 import * as z from 'zod';
 import {
@@ -23,6 +22,7 @@ import { silencingFile, silencingLine, waiving } from '../workspace/suppress';
 import { settingsFileOf } from '../workspace/waivers';
 import { COUNT_KEY, countActions, countKey } from './count-actions';
 import { diagnosticOf } from './diagnostics';
+import { canCreateFiles, wantsQuickFixes, workspaceEdit } from './quick-fixes';
 import { rangeOf } from './ranges';
 import type { Session } from './session';
 import { fileOf, uriOf } from './uris';
@@ -69,8 +69,8 @@ export async function codeActions(
   witnesses: WitnessActions,
 ): Promise<CodeAction[]> {
   const file = fileOf(uri);
-  const wanted = context.only?.some((kind) => CodeActionKind.QuickFix.startsWith(kind)) ?? true;
-  if (file === undefined || !wanted) return [];
+
+  if (file === undefined || !wantsQuickFixes(context)) return [];
   session.catchUp(file);
   const offers = session.publisher.board.in(file).flatMap((posted) => {
     const { analysis, listed, span, lines } = posted;
@@ -85,7 +85,7 @@ export async function codeActions(
       title: fix.title,
       kind: CodeActionKind.QuickFix,
       diagnostics: [diagnosticOf(listed)],
-      edit: { changes: { [fix.file === file ? uri : uriOf(fix.file)]: textEdits(fix, findings) } },
+      edit: workspaceEdit(fix.file === file ? uri : uriOf(fix.file), analysis.lines(fix.file), fix),
     });
     const fixes = fixesOf(finding, findings).map(action);
     if (SUPPRESSION_RULES.some(({ name }) => name === finding.rule))
@@ -119,20 +119,17 @@ export async function codeActions(
 function waiverAction(
   finding: Finding,
   findings: Findings,
-  { workspace, window }: ClientCapabilities,
+  client: ClientCapabilities,
   action: (fix: FileFix) => CodeAction,
 ): CodeAction[] {
   const fix = waiving(finding, findings);
-  const canCreate = workspace?.workspaceEdit?.resourceOperations?.includes('create');
-  if (!fix || (fix.creates && !canCreate)) return [];
+
+  if (!fix || (fix.creates && !canCreateFiles(client))) return [];
   const uri = uriOf(fix.file);
   const after = new Lines(applied(findings.analysis.lines(fix.file).text, fix.edits));
   const offered = action(fix);
-  if (fix.creates) {
-    const written = { textDocument: { uri, version: null }, edits: textEdits(fix, findings) };
-    offered.edit = { documentChanges: [{ kind: 'create', uri }, written] };
-  }
-  if (window?.showDocument?.support) {
+
+  if (client.window?.showDocument?.support) {
     const selection = rangeOf(after, fix.placeholder);
     offered.command = {
       title: 'Give the reason',
@@ -141,8 +138,4 @@ function waiverAction(
     };
   }
   return [offered];
-}
-
-function textEdits({ file, edits }: FileFix, { analysis }: Findings): TextEdit[] {
-  return edits.map((edit) => ({ range: rangeOf(analysis.lines(file), edit), newText: edit.text }));
 }

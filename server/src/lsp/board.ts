@@ -33,6 +33,13 @@ export class Board {
     return [...this.files.keys()].flatMap((file) => this.in(file));
   }
 
+  /** The finding that a client means. The error is fit to show. */
+  find(analysis: Analysis, id: string): Posted {
+    const found = this.all().find((each) => each.analysis === analysis && each.finding.id === id);
+    if (!found) throw new Error('That finding is gone: its SQL has changed.');
+    return found;
+  }
+
   /** Replaces an owner's findings, or just those in the files that are wanted. */
   post(
     owner: string,

@@ -1,4 +1,5 @@
 import type { ChangeCause, ContractChange } from '../../../shared/src/contract-changes';
+import { byLevel } from '../contracts/changes';
 import type { Place } from '../text/span';
 import type { Analysis } from '../workspace/analysis';
 import type { ModelChange } from '../workspace/comparison';
@@ -6,13 +7,11 @@ import { relativePath } from '../workspace/reported';
 import { locationOf } from './ranges';
 import { uriOf } from './uris';
 
-const RANKS = { major: 0, minor: 1, none: 2 } as const;
-
 /** Changes under their causes, as the protocol gives them. */
 export function listedCauses(analysis: Analysis, changes: readonly ModelChange[]): ChangeCause[] {
   const causes = new Map<string, ChangeCause>();
   // They come parents first, so within a level the edited model leads those that it reaches.
-  for (const change of changes.toSorted((a, b) => RANKS[a.level] - RANKS[b.level])) {
+  for (const change of changes.toSorted(byLevel)) {
     const { kind, label, place } = change.cause;
     const file = place?.file ?? changes.find(({ node }) => node.label === label)?.node.file;
     const cause = causes.get(`${kind} ${label}`) ?? {

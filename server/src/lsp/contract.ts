@@ -1,11 +1,12 @@
 import type { Connection } from 'vscode-languageserver';
-import type {
-  Contract,
-  ContractColumn,
-  ContractJudgment,
-  ContractKey,
-  Lineage,
-  LineageParams,
+import {
+  type Contract,
+  type ContractColumn,
+  type ContractJudgment,
+  type ContractKey,
+  type Lineage,
+  type LineageParams,
+  type RenderedSql,
 } from '../../../shared/src/protocol';
 import { typeText } from '../facts/data-types';
 import type { Proof } from '../facts/evidence';
@@ -20,6 +21,7 @@ import { descriptionOf } from '../workspace/descriptions';
 import { judgedFactsOf, type JudgedFact } from '../workspace/judged/facts';
 import { columnOf, placeOfColumn, provenanceOf } from '../workspace/lineage';
 import { hasSql } from '../workspace/model';
+import { renderedSql } from '../workspace/rendered-sql';
 import { aboutColumn } from './features/judged';
 import { locationOf } from './ranges';
 import { answer } from './requests';
@@ -29,7 +31,9 @@ import { fileOf, uriOf } from './uris';
 /** More than this cannot be followed by eye in a sidebar. */
 const MAX_LINEAGE_NODES = 60;
 
+/** Answers the requests about one model: its SQL, its contract and a column's lineage. */
 export function registerContract(connection: Connection, session: () => Session): void {
+  answer(connection, 'rendered', ({ uri }) => showRendered(session(), uri));
   answer(connection, 'contract', ({ uri }, token) =>
     session().whenReady(
       { uri, token },
@@ -62,6 +66,19 @@ function* prepareGraph(session: Session, uri: string): Generator<void> {
 
 function modelAt({ workspace }: Session, uri: string) {
   return workspace.nodesIn(fileOf(uri) ?? '').find(({ node }) => hasSql(node));
+}
+
+function showRendered(session: Session, uri: string): RenderedSql {
+  const open = modelAt(session, uri);
+  if (!open)
+    return { kind: 'unavailable', reason: 'This file is not an enabled SQL model or snapshot.' };
+  const sql = renderedSql(open.analysis, open.node);
+  if (typeof sql === 'string') return { kind: 'rendered', sql };
+  const line = sql.span && open.analysis.lines(sql.file).lineAt(sql.span.start) + 1;
+  return {
+    kind: 'unavailable',
+    reason: line === undefined ? sql.message : `Line ${line}: ${sql.message}`,
+  };
 }
 
 function contractOf(analysis: Analysis, node: Node, uri: string): Omit<Contract, 'downstream'> {

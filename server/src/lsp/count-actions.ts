@@ -53,10 +53,7 @@ export async function countKey(
   const [{ project, finding: id }] = countArguments.parse(sent);
   session.trust.require(STARTS_DBT);
   const { analysis } = session.projectAt(project);
-  const posted = session.publisher.board
-    .all()
-    .find((each) => each.analysis === analysis && each.finding.id === id);
-  if (!posted) throw new Error('That finding is gone: its SQL has changed.');
+  const posted = session.publisher.board.find(analysis, id);
 
   const stop = new AbortController();
   const abort = () => {

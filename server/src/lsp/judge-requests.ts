@@ -18,7 +18,7 @@ import { setupOf } from '../judge/setup';
 import { dollars } from '../judge/tally';
 import type { Analysis } from '../workspace/analysis';
 import { capitalised } from './features/wording';
-import { answer } from './requests';
+import { answer, signalOf } from './requests';
 import type { Session } from './session';
 import { fileOf } from './uris';
 
@@ -51,10 +51,8 @@ export function registerJudging(connection: Connection, session: () => Session):
 function requestOf(session: Session, scope: JudgeScope, token: CancellationToken): JudgeRequest {
   session.trust.require(USES_KEY);
   const { analysis } = session.projectAt(scope.project);
-  const stop = new AbortController();
-  if (token.isCancellationRequested) stop.abort();
-  token.onCancellationRequested(() => stop.abort());
-  const signal = AbortSignal.any([stop.signal, session.trust.whileTrusted(), session.stopped]);
+
+  const signal = AbortSignal.any([signalOf(token), session.trust.whileTrusted(), session.stopped]);
   const { families, editor } = scope;
   return { analysis, nodes: nodesOf(analysis, scope.uri), families, editor, signal };
 }

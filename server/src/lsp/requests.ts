@@ -39,3 +39,10 @@ export function answer<Name extends RequestName>(
     }
   });
 }
+
+export function signalOf(token: CancellationToken): AbortSignal {
+  const cancelling = new AbortController();
+  if (token.isCancellationRequested) cancelling.abort();
+  token.onCancellationRequested(() => cancelling.abort());
+  return cancelling.signal;
+}

@@ -1,11 +1,8 @@
-import type { Findings, RenderedSql, VerdictParams } from '../../../shared/src/protocol';
+import type { Findings, VerdictParams } from '../../../shared/src/protocol';
 import type { Finding } from '../workspace/findings';
-import { hasSql } from '../workspace/model';
-import { renderedSql } from '../workspace/rendered-sql';
 import { ReviewQueue } from '../workspace/review/queue';
 import type { OpenProject } from '../workspace/workspace';
 import type { Session } from './session';
-import { fileOf } from './uris';
 
 export function listFindings({ publisher }: Session): Findings {
   const findings = publisher.board
@@ -19,10 +16,7 @@ export function recordVerdict(
   { project: root, finding: id, verdict, note }: VerdictParams,
 ): null {
   const project = session.projectAt(root);
-  const finding = session.publisher.board
-    .all()
-    .find((each) => each.analysis === project.analysis && each.finding.id === id)?.finding;
-  if (!finding) throw new Error('That finding is gone: its SQL has changed.');
+  const { finding } = session.publisher.board.find(project.analysis, id);
   // Through a queue, so that a verdict on a judged finding counts toward its family's gate.
   const unsilenced = { ...finding, suppressedBy: undefined };
   const node = project.analysis.project.node(finding.node.id);
@@ -46,17 +40,4 @@ export function showVerdicts(
     }
   }
   publisher.flush();
-}
-
-export function showRendered({ workspace }: Session, uri: string): RenderedSql {
-  const open = workspace.nodesIn(fileOf(uri) ?? '').find(({ node }) => hasSql(node));
-  if (!open)
-    return { kind: 'unavailable', reason: 'This file is not an enabled SQL model or snapshot.' };
-  const sql = renderedSql(open.analysis, open.node);
-  if (typeof sql === 'string') return { kind: 'rendered', sql };
-  const line = sql.span && open.analysis.lines(sql.file).lineAt(sql.span.start) + 1;
-  return {
-    kind: 'unavailable',
-    reason: line === undefined ? sql.message : `Line ${line}: ${sql.message}`,
-  };
 }

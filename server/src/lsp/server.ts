@@ -24,7 +24,7 @@ import { registerContract } from './contract';
 import { FEATURE_CAPABILITIES, registerFeatures } from './features';
 import { registerJudging } from './judge-requests';
 import { answer } from './requests';
-import { listFindings, recordVerdict, showRendered } from './review';
+import { listFindings, recordVerdict } from './review';
 import { registerReview } from './review-requests';
 import { Session } from './session';
 import { tell } from './tell';
@@ -100,7 +100,7 @@ export function startServer(transport: 'stdio' | 'ipc'): void {
       () =>
         [
           codeActions(session(), params, client, witnesses),
-          testGapActions(session(), params),
+          testGapActions(session(), params, client),
         ] as const,
     );
     return [...(await actions), ...tests];
@@ -108,7 +108,7 @@ export function startServer(transport: 'stdio' | 'ipc'): void {
   registerCommands(connection, session, witnesses);
   answer(connection, 'findings', () => listFindings(session()));
   answer(connection, 'verdict', (params) => recordVerdict(session(), params));
-  answer(connection, 'rendered', ({ uri }) => showRendered(session(), uri));
+
   registerReview(connection, session);
   registerJudging(connection, session);
   registerChanges(connection, session);

@@ -1,14 +1,13 @@
 import {
   CodeActionKind,
+  type ClientCapabilities,
   type CodeAction,
   type CodeActionParams,
-  type WorkspaceEdit,
 } from 'vscode-languageserver';
-import type { Analysis } from '../workspace/analysis';
-import { addTest, type TestEdit } from '../workspace/test-gaps/add-test';
+import { addTest } from '../workspace/test-gaps/add-test';
 import { testGapsOf } from '../workspace/test-gaps/gaps';
 import { testOf } from '../workspace/test-gaps/ranking';
-import { rangeOf } from './ranges';
+import { canCreateFiles, wantsQuickFixes, workspaceEdit } from './quick-fixes';
 import type { Session } from './session';
 import { fileOf, uriOf } from './uris';
 
@@ -16,9 +15,10 @@ import { fileOf, uriOf } from './uris';
 export function testGapActions(
   { workspace }: Pick<Session, 'workspace'>,
   { textDocument: { uri }, range, context }: CodeActionParams,
+  client: ClientCapabilities,
 ): CodeAction[] {
   const file = fileOf(uri);
-  if (file === undefined || context.only?.includes(CodeActionKind.QuickFix) === false) return [];
+  if (file === undefined || !wantsQuickFixes(context)) return [];
   return workspace.nodesIn(file).flatMap(({ analysis, node }) => {
     if (!node.own || node.language !== 'sql') return [];
     const lines = analysis.lines(file);
@@ -30,24 +30,13 @@ export function testGapActions(
     );
     return [...new Map(touched.map((gap) => [testOf(gap), gap])).values()].flatMap((gap) => {
       const added = addTest(gap, analysis);
-      if (!added) return [];
+      if (!added || (added.creates && !canCreateFiles(client))) return [];
+      const { file: home, edit, creates } = added;
       return {
         title: `Test that ${gap.tested.label} is unique on ${gap.columns.join(', ')}`,
         kind: CodeActionKind.QuickFix,
-        edit: workspaceEdit(added, analysis),
+        edit: workspaceEdit(uriOf(home), analysis.lines(home), { edits: [edit], creates }),
       };
     });
   });
-}
-
-function workspaceEdit({ file, edit, creates }: TestEdit, analysis: Analysis): WorkspaceEdit {
-  const uri = uriOf(file);
-  const edits = [{ range: rangeOf(analysis.lines(file), edit), newText: edit.text }];
-  if (!creates) return { changes: { [uri]: edits } };
-  return {
-    documentChanges: [
-      { kind: 'create', uri },
-      { textDocument: { uri, version: null }, edits },
-    ],
-  };
 }

@@ -1,4 +1,4 @@
-import type { CancellationToken, Connection, WorkspaceEdit } from 'vscode-languageserver';
+import type { CancellationToken, Connection } from 'vscode-languageserver';
 import type { ResultOf } from '../../../shared/src/protocol';
 import { STARTS_GIT } from '../../../shared/src/trust';
 import type {
@@ -10,8 +10,9 @@ import { applied } from '../text/edit';
 import { Lines } from '../text/lines';
 import { isGrainChange, Witnesses } from '../witness/show/witnesses';
 import type { OpenProject } from '../workspace/workspace';
+import { workspaceEdit } from './quick-fixes';
 import { locationOf, rangeOf } from './ranges';
-import { answer } from './requests';
+import { answer, signalOf } from './requests';
 import type { Session } from './session';
 import { uriOf } from './uris';
 
@@ -33,12 +34,10 @@ export class WitnessDesk {
 
   async seek(params: WitnessParams, token: CancellationToken): Promise<ShownWitness> {
     const project = this.session().projectAt(params.project);
-    const cancelling = new AbortController();
-    token.onCancellationRequested(() => cancelling.abort());
-    if (token.isCancellationRequested) cancelling.abort();
+    const signal = signalOf(token);
     return 'finding' in params
-      ? this.ofFinding(project, params.finding, cancelling.signal)
-      : this.ofChange(project, params.model, cancelling.signal);
+      ? this.ofFinding(project, params.finding, signal)
+      : this.ofChange(project, params.model, signal);
   }
 
   async save({ project, node: id, ...subject }: UnitTestParams): Promise<ResultOf<'saveUnitTest'>> {
@@ -51,11 +50,7 @@ export class WitnessDesk {
     const { name, file, change } = test;
     const [uri, lines] = [uriOf(file), analysis.lines(file)];
     if (change) {
-      const edits = [{ range: rangeOf(lines, change.edit), newText: change.edit.text }];
-      const written = { textDocument: { uri, version: null }, edits };
-      const edit: WorkspaceEdit = change.creates
-        ? { documentChanges: [{ kind: 'create', uri }, written] }
-        : { changes: { [uri]: edits } };
+      const edit = workspaceEdit(uri, lines, { edits: [change.edit], creates: change.creates });
       const result = await this.connection.workspace.applyEdit({ label: 'Add unit test', edit });
       if (!result.applied) throw new Error(result.failureReason ?? 'The editor refused the edit.');
     }
@@ -70,10 +65,7 @@ export class WitnessDesk {
     id: string,
     signal: AbortSignal,
   ): Promise<ShownWitness> {
-    const posted = this.session()
-      .publisher.board.all()
-      .find((each) => each.analysis === analysis && each.finding.id === id);
-    if (!posted) throw new Error('That finding is gone: its SQL has changed.');
+    const posted = this.session().publisher.board.find(analysis, id);
     const { node, rule, message } = posted.finding;
     if (analysis.digest(node.id).status === 'unread')
       throw new Error(`${node.label} cannot be read as it is now, so it cannot be run.`);
