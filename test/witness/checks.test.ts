@@ -61,6 +61,14 @@ const CASES: readonly Case[] = [
   },
   {
     rule: 'join_fanout',
+    sql: `select sum(case when i.warehouse = 'north' then o.total end) as north from @orders o
+      join «@order_items|(select distinct order_id, warehouse from @order_items)» i using (order_id)`,
+    says: 'with `total` 30 matches 2 rows of `order_items`: `north` is 60 instead of 30.',
+    aimedAt: ['join ', 'sum(case'],
+    expected: true,
+  },
+  {
+    rule: 'join_fanout',
     sql: `select o.customer_id, avg(o.total) as mean from @orders o
       join «@order_items|(select distinct order_id from @order_items)» i using (order_id) group by 1`,
     says: 'matches 2 rows of `order_items`: `mean` is 43.3333333333 instead of 50.',

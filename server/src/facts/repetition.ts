@@ -10,17 +10,19 @@ const MAX_REPETITIONS = 3;
 
 /**
  * The joins that still repeat a column's value, among rows that agree on `within` (the keys of a
- * group). Padded rows hold no value, so they repeat none.
+ * group) and have one value in each `pinned` column. Padded rows hold no value, so they repeat none.
  */
 export function liveRepetitions(
   facts: RowFacts,
   column: ColumnFacts,
   within: readonly Value[] = NONE,
+  pinned: readonly ColumnFacts[] = NONE,
 ): readonly Repetition[] {
   if (column.repetitions.length === 0) return NONE;
-  const nonNull = assumingNonNull([column]);
+  const nonNull = assumingNonNull([column, ...pinned]);
+  const given = within.concat(pinned.map(({ value }) => value));
   return column.repetitions.filter(
-    ({ stated, by }) => !determines(facts.dependencies, [stated, ...within], [by], nonNull),
+    ({ stated, by }) => !determines(facts.dependencies, [stated, ...given], [by], nonNull),
   );
 }
 

@@ -1,10 +1,14 @@
 import { attached } from '../../facts/attached';
+import { isEquality } from '../../facts/cardinality';
 import { closure, determines } from '../../facts/dependencies';
-import type { ColumnFacts, RelationFacts, Repetition, Value } from '../../facts/facts';
+import type { ColumnFacts, RelationFacts, Repetition, Scope, Value } from '../../facts/facts';
 import { assumingNonNull } from '../../facts/keys';
+import { seemsToPick } from '../../facts/looseness';
 import { isNamedAsId } from '../../facts/names';
+import { pinnedBy } from '../../facts/pins';
 import { liveRepetitions } from '../../facts/repetition';
 import type { Expression, Measure, Relation } from '../../plan/plan';
+import { conjunctsOf } from '../../plan/walk';
 import { nameOfValue } from '../groupings';
 import type { RuleContext } from '../rule';
 
@@ -60,7 +64,8 @@ function overcountsOf(relation: Relation, { facts }: RuleContext): Overcount[] {
     const [argument] = call.arguments;
     const sensitive = [SUMS, AVERAGES, LISTS].some((names) => names.has(call.name));
     if (!argument || !sensitive || call.distinct) return [];
-    const value = scope.of(argument);
+    const picked = SUMS.has(call.name) ? pickedBy(argument, scope) : undefined;
+    const value = picked?.value ?? scope.of(argument);
     if (value.repetitions.length === 0) return [];
     const groups = grouping.map((expression) => scope.of(expression));
     const filter = call.filter && scope.of(call.filter);
@@ -71,7 +76,7 @@ function overcountsOf(relation: Relation, { facts }: RuleContext): Overcount[] {
     const ids = grouping
       .filter((each) => isNamedAsId(nameOfValue(each)))
       .map((each) => scope.of(each).value);
-    return liveRepetitions(rows, value, within)
+    return liveRepetitions(rows, value, within, picked?.pinned)
       .filter(
         (repetition) =>
           !filter || filter.repetitions.some(({ stated }) => stated === repetition.stated),
@@ -80,6 +85,23 @@ function overcountsOf(relation: Relation, { facts }: RuleContext): Overcount[] {
       .filter((repetition) => !mayBeGroupedApart(repetition, ids, rows))
       .map((repetition) => ({ call, name, repetition, rows }));
   });
+}
+
+/** `case when kind = 'x' then total end` adds up what `total` does after `where kind = 'x'`. */
+function pickedBy(argument: Expression, scope: Scope) {
+  if (argument.kind !== 'case' || scope.of(argument).repetitions.length > 0) return undefined;
+  const {
+    branches: [branch, another],
+    otherwise,
+  } = argument;
+  const addsNothing =
+    !otherwise || (otherwise.kind === 'literal' && /^(?:0|null)$/.test(otherwise.value));
+  if (!branch || another || !addsNothing) return undefined;
+  const pins = conjunctsOf(branch.when).map((each) =>
+    isEquality(each) && !seemsToPick(each, scope) ? pinnedBy(each, scope) : undefined,
+  );
+  if (!pins.every((pin) => pin !== undefined)) return undefined;
+  return { value: scope.of(branch.then), pinned: pins.map((pin) => scope.of(pin)) };
 }
 
 function doesHarm(
@@ -120,7 +142,7 @@ function mayBeGroupedApart(
 }
 
 /** Of a CASE, the value that it gives and not the one that it tests. */
-function nameOfResult(argument: Expression): string {
+export function nameOfResult(argument: Expression): string {
   const results =
     argument.kind === 'case' ? argument.branches.map(({ then }) => nameOfValue(then)) : [];
   return results.find(Boolean) ?? nameOfValue(argument);

@@ -1,7 +1,7 @@
 import { nameOf } from '../../facts/cardinality';
 import { quoted } from '../../facts/evidence';
 import type { Join, Measure, Relation } from '../../plan/plan';
-import { nameOfValue } from '../../rules/groupings';
+import { nameOfResult } from '../../rules/fanout/overcounts';
 import type { Claim } from '../claim';
 import { againstIntended, alike, keyOf } from '../differences';
 import type { Overrides } from '../emit/program';
@@ -35,7 +35,7 @@ export function overcount(
   const { operator, input, call, keys, columns } = grouped;
   const extras = [...call.arguments.slice(0, 1), ...keys];
   const intended = countingOnce(grouped, spoiled);
-  const [name = ''] = extras.map(nameOfValue);
+  const [name = ''] = extras.map(nameOfResult);
   return {
     aim: {
       through: [operator, join],
