@@ -1,7 +1,8 @@
 import type { TypeName } from '../plan/expression';
 import type { Expression, Measure } from '../plan/plan';
+import { resultsOf } from '../plan/walk';
 import type { Scope } from './facts';
-import { COUNTS, PICKS } from './functions';
+import { COUNTS, PICKS, WHOLE_RANKINGS } from './functions';
 import { isNullLiteral } from './rejection';
 
 export type TypeFamily = keyof typeof FAMILIES | 'other';
@@ -36,11 +37,11 @@ export function typeText({ name, parameters }: TypeName): string {
 
 /** Known only where a cast or a declaration says it, or the operation can give no other. */
 export function typeOf(expression: Expression, scope: Scope): TypeName | undefined {
-  const shared = (parts: readonly (Expression | undefined)[]) =>
+  const shared = (parts: readonly Expression[]) =>
     commonType(
-      parts.flatMap((part) => (!part || part.kind === 'literal' ? [] : [typeOf(part, scope)])),
+      parts.flatMap((part) => (part.kind === 'literal' ? [] : [typeOf(part, scope)])),
       parts.some(
-        (part) => part?.kind === 'literal' && !isNullLiteral(part) && part.value.includes('.'),
+        (part) => part.kind === 'literal' && !isNullLiteral(part) && part.value.includes('.'),
       ),
     );
   switch (expression.kind) {
@@ -58,7 +59,7 @@ export function typeOf(expression: Expression, scope: Scope): TypeName | undefin
     case 'in':
       return BOOLEAN;
     case 'case':
-      return shared([...expression.branches.map(({ then }) => then), expression.otherwise]);
+      return shared(resultsOf(expression));
     case 'call':
       if (expression.name === 'nullif') return shared(expression.arguments.slice(0, 1));
       return ['coalesce', 'greatest', 'least'].includes(expression.name)
@@ -73,8 +74,7 @@ export function typeOfCall(
   { name, arguments: [first] }: Measure,
   scope: Scope,
 ): TypeName | undefined {
-  if (COUNTS.has(name) || ['row_number', 'rank', 'dense_rank', 'ntile'].includes(name))
-    return BIGINT;
+  if (COUNTS.has(name) || WHOLE_RANKINGS.has(name)) return BIGINT;
   return first && PICKS.has(name) ? scope.of(first).type : undefined;
 }
 

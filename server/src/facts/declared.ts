@@ -22,6 +22,7 @@ import {
 import { asVersions } from './history';
 import { assumingNonNull } from './keys';
 import { columnFinder, unquoted } from './names';
+import { proofOfNeverNull } from './nullability';
 import { once } from './once';
 import { constantBySet, refineColumn } from './operators/filter';
 import { unknownColumn } from './scope';
@@ -137,8 +138,8 @@ export function withDeclarations(known: Summary, declarations: Declarations): Su
 export function nonNullIn(columns: readonly SummaryColumn[], known?: ReadonlyMap<Value, Proof>) {
   const proofs = new Map(known);
   for (const { value, nullability } of columns) {
-    if (nullability.causes.length === 0 && nullability.otherwiseNever)
-      proofs.set(value, nullability.otherwiseNever);
+    const proof = proofOfNeverNull(nullability);
+    if (proof) proofs.set(value, proof);
   }
   return (value: Value) => proofs.get(value);
 }

@@ -1,10 +1,11 @@
 import type { TypeName } from '../plan/expression';
 import type { Expression, Measure } from '../plan/plan';
-import { withoutAlias } from '../plan/walk';
+import { resultsOf, withoutAlias } from '../plan/walk';
 import type { Dialect } from '../sql/dialects';
+import { words } from '../sql/keywords';
 import { familyOf } from './data-types';
 import type { ColumnFacts, Form, Scope } from './facts';
-import { COUNTS, PICKS, words } from './functions';
+import { COUNTS, PICKS, WHOLE_RANKINGS } from './functions';
 import { isNullLiteral } from './rejection';
 
 /** What kind of number, time or shape an expression gives, even where its exact type is unknown. */
@@ -21,7 +22,7 @@ export function formOf(written: Expression, scope: Scope): Form | undefined {
       return inner === 'projected' ? inner : form;
     }
     case 'case':
-      return sharedForm([...written.branches.map(({ then }) => then), written.otherwise], scope);
+      return sharedForm(resultsOf(written), scope);
     case 'call':
       return formOfFunction(written.name, written.arguments, scope);
     default:
@@ -35,7 +36,7 @@ export function formOfColumn({ type, traits }: ColumnFacts, dialect: Dialect): F
 }
 
 export function formOfCall({ name, arguments: [first] }: Measure, scope: Scope): Form | undefined {
-  if (COUNTS.has(name) || WHOLE_RANKS.has(name)) return 'bigint';
+  if (COUNTS.has(name) || WHOLE_RANKINGS.has(name)) return 'bigint';
   if (!first || (name !== 'sum' && !PICKS.has(name))) return undefined;
   const form = formOf(first, scope);
   if (name !== 'sum' || form === 'degrees') return form;
@@ -55,7 +56,6 @@ export function commonForm(forms: readonly (Form | undefined)[]): Form | undefin
 
 export const INSTANT_CLOCKS = words('now current_timestamp transaction_timestamp');
 
-const WHOLE_RANKS = words('row_number rank dense_rank ntile');
 const WHOLE_FUNCTIONS = words(`length len char_length character_length cardinality array_length
   strpos position datediff date_diff`);
 const ARITHMETIC = words('+ - * / % negate abs');
@@ -141,8 +141,6 @@ function isNamedAsDegrees(coordinate: Expression): boolean {
   return !/(?:^|_)(?:x|y|easting|northing)(?:_|$)/i.test(name);
 }
 
-function sharedForm(parts: readonly (Expression | undefined)[], scope: Scope): Form | undefined {
-  return commonForm(
-    parts.flatMap((part) => (!part || isNullLiteral(part) ? [] : [formOf(part, scope)])),
-  );
+function sharedForm(parts: readonly Expression[], scope: Scope): Form | undefined {
+  return commonForm(parts.flatMap((part) => (isNullLiteral(part) ? [] : [formOf(part, scope)])));
 }

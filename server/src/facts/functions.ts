@@ -1,4 +1,5 @@
 import { DIALECTS, type Dialect } from '../sql/dialects';
+import { words } from '../sql/keywords';
 
 /**
  * How a function treats NULL. `exact`: the result is NULL exactly where an argument is. `strict`:
@@ -26,10 +27,6 @@ export function isSafeCall(name: string): boolean {
   return name === 'try' || ['try_', 'safe_', 'safe.'].some((prefix) => name.startsWith(prefix));
 }
 
-export function words(text: string): ReadonlySet<string> {
-  return new Set(text.split(/\s+/).filter(Boolean));
-}
-
 export const HASHES = words(`md5 md5_hex md5_binary sha sha1 sha1_hex sha2 sha2_hex sha256 sha512
   keccak farm_fingerprint`);
 
@@ -46,7 +43,14 @@ export const RANDOM = words(`random rand randn uuid uuid_string generate_uuid ge
   uuidv4 uuidv7 uuid_generate_v4 clock_timestamp nextval seq1 seq2 seq4 seq8 uniform
   monotonically_increasing_id`);
 
-export const RANKINGS = words('row_number rank dense_rank ntile percent_rank cume_dist');
+/** Window functions that give 1 to the row that comes first. */
+export const RANKS = words('row_number rank dense_rank');
+export const WHOLE_RANKINGS: ReadonlySet<string> = new Set([...RANKS, 'ntile']);
+export const RANKINGS: ReadonlySet<string> = new Set([
+  ...WHOLE_RANKINGS,
+  'percent_rank',
+  'cume_dist',
+]);
 
 /** Window functions that read one other row. */
 export const OFFSETS = words('lag lead nth_value');

@@ -3,6 +3,7 @@ import { operandsOf } from '../plan/walk';
 import { castKeepsApart, familyOf, typeOf } from './data-types';
 import type { ColumnFacts, Scope } from './facts';
 import { CLOCKS, ENCODINGS, HASHES, RANDOM } from './functions';
+import { proofOfNeverNull } from './nullability';
 import { isNullLiteral } from './rejection';
 
 /** What an expression is made from. */
@@ -69,8 +70,7 @@ export function recoverableFrom(expression: Expression, scope: Scope): Recoverab
     if (!inner) {
       if (part.kind === 'literal' || part === expression) return;
       parts.push(part);
-      const { causes, otherwiseNever } = scope.of(part).nullability;
-      if (safe || (causes.length === 0 && otherwiseNever)) return;
+      if (proofOfNeverNull(scope.of(part).nullability) || safe) return;
       evenFromNull = false;
       if (defaulted) filled.push(part);
       return;

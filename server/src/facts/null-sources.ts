@@ -1,5 +1,5 @@
 import type { Expression } from '../plan/plan';
-import { columnsIn, partsOf } from '../plan/walk';
+import { columnsIn, partsOf, resultsOf } from '../plan/walk';
 import { revised } from './copies';
 import { sameSite } from './evidence';
 import type { ColumnFacts, NullCause, NullCauseKind, Nullability } from './facts';
@@ -57,11 +57,11 @@ const FAR_FUTURE = /^(?:209\d|2[1-9]\d\d|[3-9]\d{3})-\d\d-\d\d/;
  */
 export function isProvidedFor(
   cause: NullCause,
-  { branches, otherwise }: Extract<Expression, { kind: 'case' }>,
+  choice: Extract<Expression, { kind: 'case' }>,
   results: readonly Nullability[],
 ): boolean {
   if (hasOtherSide(cause, results)) return true;
-  const literals = [...branches.map(({ then }) => then), ...(otherwise ? [otherwise] : [])]
+  const literals = resultsOf(choice)
     .filter((result) => columnsIn(result).length === 0)
     .flatMap(partsOf)
     .flatMap((part) => (part.kind === 'literal' && part.type !== 'null' ? [part.value] : []));

@@ -102,7 +102,7 @@ export function eitherNull(parts: readonly Nullability[]): Nullability {
   for (const part of parts) {
     proof = proof && part.otherwiseNever && both(proof, part.otherwiseNever);
     for (const cause of part.causes) {
-      if (causes.some((other) => sameCause(cause, other))) continue;
+      if (causes.some((other) => isSameCause(cause, other))) continue;
       if (causes.length < MAX_CAUSES) causes.push(cause);
       else proof = undefined;
     }
@@ -376,6 +376,6 @@ function ofSubquery(
   return eitherNull([causeOf('subquery', 'a subquery that may find no row', scope.site), inner]);
 }
 
-function sameCause(a: NullCause, b: NullCause): boolean {
+export function isSameCause(a: NullCause, b: NullCause): boolean {
   return a.kind === b.kind && a.flag === b.flag && sameSite(a.site, b.site);
 }

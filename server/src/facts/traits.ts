@@ -1,15 +1,16 @@
 import type { Expression, Measure, WindowCall } from '../plan/plan';
-import { columnsIn, expressionsOfCall } from '../plan/walk';
+import { columnsIn, expressionsOfCall, resultsOf } from '../plan/walk';
 import { familyOf, typeOf } from './data-types';
 import { sameSite } from './evidence';
 import { NONE, type Form, type Normalisation, type Scope, type Traits } from './facts';
 import { commonForm, formOf, formOfCall } from './forms';
+import { RANKS } from './functions';
 import { historyOfParts, tellsVersionsApart } from './history';
 import type { Inputs } from './inputs';
 
 export const NO_TRAITS: Traits = {};
 
-export const NORMALISERS: ReadonlyMap<string, Normalisation> = new Map([
+const NORMALISERS: ReadonlyMap<string, Normalisation> = new Map([
   ['lower', 'lower'],
   ['lcase', 'lower'],
   ['upper', 'upper'],
@@ -74,13 +75,7 @@ function traitsOfOperation(expression: Expression, scope: Scope): Traits {
       .includes('date');
     return isDate ? { ...traits, wholeDay: true } : traits;
   }
-  if (expression.kind === 'case') {
-    const { branches, otherwise } = expression;
-    return defaulted(
-      [...branches.map(({ then }) => then), ...(otherwise ? [otherwise] : [])],
-      scope,
-    );
-  }
+  if (expression.kind === 'case') return defaulted(resultsOf(expression), scope);
   if (expression.kind !== 'call') return NO_TRAITS;
   const { name, arguments: operands } = expression;
   if (name === 'coalesce') return defaulted(operands, scope);
@@ -116,7 +111,7 @@ function isWholeDayPart(part: Expression): boolean {
 
 function traitsOfFunction(call: Measure | WindowCall, scope: Scope): Traits {
   const { name } = call;
-  if (['row_number', 'rank', 'dense_rank'].includes(name)) return { rank: true };
+  if (RANKS.has(name)) return { rank: true };
   const [operand, offset] = call.arguments;
   if (!operand) return NO_TRAITS;
   if (name === 'min' || name === 'max' || name === 'any_value') {

@@ -159,7 +159,7 @@ export function isSubset(small: ValueSet, large: ValueSet): boolean {
 }
 
 /** Python's `item in container`. */
-export function contains(container: Value, item: Value): Truth {
+function contains(container: Value, item: Value): Truth {
   if (container instanceof Unknown) return single(container);
   if (isStr(container)) {
     if (item instanceof Unknown) return single(item);
@@ -176,7 +176,7 @@ export function contains(container: Value, item: Value): Truth {
 }
 
 /** Negative, zero or positive; NaN if either is. Throws if the two have no order. */
-export function order(left: Value, right: Value, depth = 0): number | Unknown {
+function order(left: Value, right: Value, depth = 0): number | Unknown {
   visit(depth);
   if (left instanceof Unknown) return single(left);
   if (right instanceof Unknown) return single(right);

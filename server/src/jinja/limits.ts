@@ -1,7 +1,7 @@
 import { JinjaError } from './errors';
 
 /** The heaviest of 14,418 public models takes 36,000 steps. */
-export const MAX_STEPS = 2_000_000;
+const MAX_STEPS = 2_000_000;
 /** Python's own recursion limit stops dbt at about this depth. */
 export const MAX_CALL_DEPTH = 150;
 /** Of brackets and blocks in the text, and of containers in a value. Jinja itself fails sooner. */
@@ -9,9 +9,9 @@ export const MAX_NESTING = 100;
 /** Blocks and expressions open at once, across calls: what fits JavaScript's stack with room. */
 export const MAX_EVALUATION_DEPTH = 1_000;
 /** Of the output and of any string. Warehouses refuse statements far shorter than this. */
-export const MAX_TEXT_LENGTH = 16_000_000;
+const MAX_TEXT_LENGTH = 16_000_000;
 /** Of a list, tuple, dict or set. */
-export const MAX_ITEMS = 1_000_000;
+const MAX_ITEMS = 1_000_000;
 /** The limit of Jinja's sandbox. */
 export const MAX_RANGE = 100_000;
 /** Python refuses to print a longer integer (4,300 digits). */

@@ -70,6 +70,13 @@ export function conjunctsOf(condition: Expression): readonly Expression[] {
   return operands.some(({ kind }) => kind === 'and') ? operands.flatMap(conjunctsOf) : operands;
 }
 
+/** What a CASE can give, but for the NULL of a missing ELSE. */
+export function resultsOf({ branches, otherwise }: Extract<Expression, { kind: 'case' }>) {
+  const results = branches.map(({ then }) => then);
+  if (otherwise) results.push(otherwise);
+  return results;
+}
+
 export function withoutAlias(expression: Expression): Expression {
   let named = expression;
   while (named.kind === 'alias') named = named.operand;

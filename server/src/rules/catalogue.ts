@@ -21,7 +21,7 @@ import type { Rule, RuleText } from './rule';
 import { SUPPRESSION_RULES } from './suppression/theme';
 
 /** The rules that read a model's plan, by theme. */
-export const THEMES: Readonly<Record<string, readonly Rule[]>> = {
+const THEMES: Readonly<Record<string, readonly Rule[]>> = {
   'Fan-out': FANOUT_RULES,
   Joins: JOIN_RULES,
   NULL: NULL_RULES,

@@ -31,6 +31,7 @@ export const INTERVAL_UNITS: ReadonlySet<string> = new Set([
     minute_microsecond minute_second second_microsecond year_month`),
 ]);
 
+/** A set of names, written with spaces or line breaks between them. */
 export function words(list: string): ReadonlySet<string> {
   return new Set(list.replaceAll('\n', ' ').split(' ').filter(Boolean));
 }

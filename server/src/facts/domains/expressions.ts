@@ -1,5 +1,6 @@
 import type { Expression, Measure, WindowCall } from '../../plan/plan';
-import { columnsIn, conjunctsOf, partsOf, withoutAlias } from '../../plan/walk';
+import { columnsIn, conjunctsOf, partsOf, resultsOf, withoutAlias } from '../../plan/walk';
+import { words } from '../../sql/keywords';
 import { attached } from '../attached';
 import { dependency, determines } from '../dependencies';
 import {
@@ -31,19 +32,18 @@ import { confinedBy } from '../value-sets';
 export type GrowingScope = Scope & { readonly facts: RelationFacts };
 
 /** Aggregates that make one value of many, in the same unit or a power of it. */
-const COMBINING = new Set(
-  `sum avg mean median fsum favg kahan_sum sumkahan try_sum try_avg stddev stddev_pop stddev_samp
+const COMBINING =
+  words(`sum avg mean median fsum favg kahan_sum sumkahan try_sum try_avg stddev stddev_pop stddev_samp
   variance var_pop var_samp percentile percentile_cont percentile_disc percentile_approx quantile
-  quantile_cont quantile_disc approx_percentile approx_quantile ratio_to_report`.split(/\s+/),
-);
+  quantile_cont quantile_disc approx_percentile approx_quantile ratio_to_report`);
 const UNIT_CHANGING = new Set(['variance', 'var_pop', 'var_samp', 'ratio_to_report']);
 
 /** Functions that respell their first argument. */
 const RESPELLING = new Set(['upper', 'lower', 'trim', 'ltrim', 'rtrim', 'btrim', 'nullif']);
 const KEEPING = new Set([
   ...RESPELLING,
-  ...'round trunc truncate floor ceil ceiling abs negate zeroifnull nullifzero'.split(' '),
-  ...'to_number to_decimal to_numeric try_to_number try_to_decimal try_to_numeric'.split(' '),
+  ...words('round trunc truncate floor ceil ceiling abs negate zeroifnull nullifzero'),
+  ...words('to_number to_decimal to_numeric try_to_number try_to_decimal try_to_numeric'),
 ]);
 const CHOOSING = new Set(['coalesce', 'greatest', 'least']);
 const SCALING = new Set(['*', '/', 'safe_divide', 'safe_multiply', 'div0', 'div0null']);
@@ -156,8 +156,7 @@ function respelt(made: Expression | Measure): readonly Expression[] {
   if (made.kind === 'cast') return [made.operand];
   if (made.kind === 'compare')
     return made.operator === '=' && made.right.kind === 'literal' ? [made.left] : NONE;
-  if (made.kind === 'case')
-    return [...made.branches.map(({ then }) => then), ...(made.otherwise ? [made.otherwise] : [])];
+  if (made.kind === 'case') return resultsOf(made);
   if (made.kind !== 'call') return NONE;
   if (made.name === 'coalesce') return made.arguments;
   return RESPELLING.has(made.name) ? made.arguments.slice(0, 1) : NONE;
@@ -181,10 +180,11 @@ function domainOfChoice(parts: readonly Expression[], scope: Scope): Domain | un
 }
 
 function domainOfCase(
-  { branches, otherwise }: Extract<Expression, { kind: 'case' }>,
+  choice: Extract<Expression, { kind: 'case' }>,
   scope: GrowingScope,
 ): Domain | undefined {
-  const results = [...branches.map(({ then }) => then), ...(otherwise ? [otherwise] : [])];
+  const { branches } = choice;
+  const results = resultsOf(choice);
   const domain = domainOfChoice(results, scope);
   if (!domain) return undefined;
   const [only, ...others] = results.filter((part) => !isConstant(part));

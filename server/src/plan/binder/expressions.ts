@@ -1,9 +1,9 @@
+import { words } from '../../sql/keywords';
 import type * as syntax from '../../sql/syntax';
 import { NEGATIONS, type Comparison } from '../expression';
 import type { Expression } from '../plan';
 import { call, equality, hole, reference, text } from './builder';
 import { bindCall } from './calls';
-import { wordsOf } from './functions';
 import { findQualifier, resolveName, rowOf } from './resolve';
 import type { Scope } from './scope';
 
@@ -106,8 +106,8 @@ function bindOperation(operation: syntax.Operation, scope: Scope): Expression {
   return negated ? { kind: 'not', operand: result, span } : result;
 }
 
-const PREDICATES = wordsOf('and or not compare is between in subquery');
-const PREDICATE_CALLS = wordsOf('like ilike rlike');
+const PREDICATES = words('and or not compare is between in subquery');
+const PREDICATE_CALLS = words('like ilike rlike');
 
 /** A whole condition before a hole still holds. Anything else that touches a hole is unknown. */
 function bindSpliced(

@@ -1,8 +1,10 @@
+import { words } from '../../sql/keywords';
+
 /**
  * What the binder must know of functions, by lower-case name. The lists span all dialects: a name
  * is here only if no engine gives it another kind.
  */
-export const AGGREGATE_FUNCTIONS = wordsOf(`
+export const AGGREGATE_FUNCTIONS = words(`
   any any_value approx_count_distinct approx_distinct approx_most_frequent approx_percentile
   approx_percentile_accumulate approx_percentile_combine approx_quantile approx_quantiles approx_set
   approx_top_count approx_top_k approx_top_sum approximate_count_distinct approximate_jaccard_index
@@ -27,7 +29,7 @@ export const AGGREGATE_FUNCTIONS = wordsOf(`
 `);
 
 /** Functions and operators known to work on one row. Any other may be a user's aggregate. */
-export const SCALAR_FUNCTIONS = wordsOf(`
+export const SCALAR_FUNCTIONS = words(`
   abs acos add_months age array array_append array_cat array_concat array_construct
   array_construct_compact array_contains array_distinct array_join array_length array_size
   array_slice array_sort array_to_string ascii asin atan atan2 btrim cardinality cbrt ceil ceiling
@@ -53,25 +55,25 @@ export const SCALAR_FUNCTIONS = wordsOf(`
 `);
 
 /** Functions in which a table's alias is more likely its row than a column of the same name. */
-export const ROW_FUNCTIONS = wordsOf(`
+export const ROW_FUNCTIONS = words(`
   any_value arg_max arg_min array_agg hstore json_agg jsonb_agg list max_by min_by row_to_json
   to_json to_json_string to_jsonb
 `);
 
 /** Called without brackets. */
-export const NILADIC_FUNCTIONS = wordsOf(`
+export const NILADIC_FUNCTIONS = words(`
   current_catalog current_date current_datetime current_role current_schema current_time
   current_timestamp current_user current_user_id localtime localtimestamp session_user sysdate
   system_user systimestamp
 `);
 
 /** Built into some engines, and ordinary column names in others. */
-export const WORDS_OF_LAST_RESORT = wordsOf(`
+export const WORDS_OF_LAST_RESORT = words(`
   cmax cmin connect_by_iscycle connect_by_isleaf default file_row_number filename level oid rowid
   rownum user xmax xmin
 `);
 
-const PSEUDO_COLUMNS = wordsOf(`
+const PSEUDO_COLUMNS = words(`
   _file_name _metadata _partitiondate _partitiontime _table_suffix ctid tableoid
   $bucket $file_modified_time $file_size $partition $path $size $spectrum_oid
 `);
@@ -80,7 +82,7 @@ export function isPseudoColumn(word: string): boolean {
   return PSEUDO_COLUMNS.has(word) || word.startsWith('metadata$');
 }
 
-export const DATE_PARTS = wordsOf(`
+export const DATE_PARTS = words(`
   c cent centuries century d date day dayofmonth dayofweek dayofweek_iso dayofweekiso dayofyear days
   dd dec decade decades dow dow_iso doy dw dw_iso dy epoch epoch_microsecond epoch_microseconds
   epoch_millisecond epoch_milliseconds epoch_nanosecond epoch_nanoseconds epoch_second epoch_seconds
@@ -114,10 +116,5 @@ export const KEYWORD_ARGUMENTS: ReadonlyMap<string, number> = new Map([
 ]);
 
 export function each<Value>(names: string, value: Value): [string, Value][] {
-  return [...wordsOf(names)].map((name) => [name, value]);
-}
-
-export function wordsOf(list: string): ReadonlySet<string> {
-  const words = list.replaceAll('\n', ' ').split(' ');
-  return new Set(words.filter((word) => word !== ''));
+  return [...words(names)].map((name) => [name, value]);
 }

@@ -1,3 +1,4 @@
+import { star } from '../../sql/grammar/nodes';
 import type * as syntax from '../../sql/syntax';
 import type { Span } from '../../text/span';
 import type { Column } from '../expression';
@@ -151,7 +152,7 @@ export class SelectList {
     const [argument] = call.arguments;
     if (call.name === 'columns' && argument) {
       const pattern = { operator: 'columns', pattern: argument };
-      this.add(argument.kind === 'star' ? argument : { ...everything(call.span), pattern });
+      this.add(argument.kind === 'star' ? argument : { ...star(call.span), pattern });
       return true;
     }
     if (item.alias || !returnsRows(call.name, dialect)) return false;
@@ -200,15 +201,11 @@ export class SelectList {
 /** `SELECT *` of a scope's tables. */
 export function projectAll(input: Relation, scope: Scope, span: Span, alias?: string): Bound {
   const list = new SelectList(scope);
-  list.add(everything(span));
+  list.add(star(span));
   const { items, listing } = list.complete((item) => item.expression);
   const { open, passesOn } = list;
   const fields = { span, input, items, open, passesOn, alias };
   return { relation: scope.environment.builder.add({ kind: 'project', ...fields }), listing };
-}
-
-function everything(span: Span): syntax.Star {
-  return { kind: 'star', span, qualifier: [], except: [], replace: [], rename: [] };
 }
 
 /** A column that more than one star or hole may give. */

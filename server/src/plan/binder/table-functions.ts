@@ -1,5 +1,6 @@
 import type { Dialect } from '../../sql/dialects';
-import { each, wordsOf } from './functions';
+import { words } from '../../sql/keywords';
+import { each } from './functions';
 
 export interface TableFunction {
   /** Undefined for one column, named after the function or its alias. */
@@ -56,7 +57,7 @@ export function tableFunction(name: string): TableFunction {
 }
 
 /** In a select list these give one array or one boolean, unless the dialect says otherwise. */
-const USUALLY_SCALAR = wordsOf(
+const USUALLY_SCALAR = words(
   'flatten range generator generate_series regexp_matches json_object_keys',
 );
 
@@ -67,12 +68,12 @@ export function returnsRows(name: string, dialect: Dialect): boolean {
 }
 
 /** Functions that give an array of distinct values, none of them NULL. */
-export const SERIES_FUNCTIONS = wordsOf(
+export const SERIES_FUNCTIONS = words(
   'generate_array generate_date_array generate_timestamp_array generate_series range sequence',
 );
 
 /** Other functions whose arrays hold no structs. */
-export const SCALAR_ARRAY_FUNCTIONS = wordsOf(`
+export const SCALAR_ARRAY_FUNCTIONS = words(`
   json_extract_array json_extract_string_array json_keys json_query_array json_value_array
   regexp_extract_all regexp_split_to_array split string_to_array to_code_points
 `);

@@ -2,8 +2,9 @@ import { bindArguments, fromJs, unknownIn } from '../../jinja/convert';
 import { JinjaError } from '../../jinja/errors';
 import { type Call, Dict, JinjaObject, NativeFunction, Unknown } from '../../jinja/values';
 import type { Value } from '../../jinja/values';
+import { asMap } from '../data';
 import type { DataMap } from '../node';
-import { mapIn, toDataMap } from './data';
+import { toDataMap } from './data';
 import { withDefaults } from './model';
 import { constant, requireString } from './objects';
 import type { Run } from './run';
@@ -56,7 +57,7 @@ export class Config extends JinjaObject {
     if (key instanceof Unknown) return key;
     const name = requireString(key, `The name in config.${method}()`);
     const config = withDefaults(node, scope.config(node.id));
-    const section = method.startsWith('meta_') ? mapIn(config.meta) : config;
+    const section = method.startsWith('meta_') ? asMap(config.meta) : config;
     const value = Object.hasOwn(section, name) ? section[name] : undefined;
     if (value === undefined && method.endsWith('require')) {
       throw new JinjaError(`The config '${name}' is required and is not set`);

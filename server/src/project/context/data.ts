@@ -2,6 +2,7 @@ import { asString } from '../../jinja/convert';
 import { toStr } from '../../jinja/print';
 import { Dict, Float, JinjaObject, Text, Tuple, Undefined, type Value } from '../../jinja/values';
 import { HOLE } from '../../text/span';
+import { asMap } from '../data';
 import type { Data, DataMap } from '../node';
 
 /** Ends the copy of a list that holds itself. Real configs are a few levels deep. */
@@ -39,12 +40,8 @@ export function toDataMap(
 export function sortedKeys(data: Data): Data {
   if (typeof data !== 'object' || data === null) return data;
   if (Array.isArray(data)) return data.map(sortedKeys);
-  const entries = Object.entries(mapIn(data)).sort(([a], [b]) => (a < b ? -1 : 1));
+  const entries = Object.entries(asMap(data)).sort(([a], [b]) => (a < b ? -1 : 1));
   return Object.fromEntries(entries.map(([key, value]) => [key, sortedKeys(value ?? null)]));
-}
-
-export function mapIn(data: Data | undefined): DataMap {
-  return typeof data === 'object' && data !== null && !Array.isArray(data) ? (data as DataMap) : {};
 }
 
 export function textIn(data: Data | undefined): string | undefined {

@@ -1,3 +1,5 @@
+import { words } from '../../sql/keywords';
+
 /** Whether some engine gives a meaning of its own to a name that no table lists. */
 export function mayBeBuiltIn(name: string): boolean {
   return /^[_$@#:\d]|[$.]|^(?:current|utc|session)_|^sys[a-z]+$/i.test(name) || has(BUILT_IN, name);
@@ -9,24 +11,18 @@ export function mayBeKeywordArgument(word: string, call: string): boolean {
   return !isOperator && (has(KEYWORDS, word.replace(/s$/i, '')) || has(KEYWORDS, word));
 }
 
-function has(words: ReadonlySet<string>, word: string): boolean {
-  return words.has(word.toLowerCase());
+function has(set: ReadonlySet<string>, word: string): boolean {
+  return set.has(word.toLowerCase());
 }
 
-function wordsOf(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
-}
-
-const BUILT_IN = wordsOf(`
+const BUILT_IN = words(`
   true false null unknown nan infinity localtime localtimestamp user rowid rownum ora_rowscn
   deletexid insertxid input__file__name grouping__id file_index
 `);
 
-const TAKES_ONLY_VALUES = wordsOf(
-  'coalesce nullif lower upper abs like ilike negate greatest least',
-);
+const TAKES_ONLY_VALUES = words('coalesce nullif lower upper abs like ilike negate greatest least');
 
-const KEYWORDS = wordsOf(`
+const KEYWORDS = words(`
   millennium century decade year quarter month week day hour minute second millisecond microsecond
   nanosecond epoch epoch_second epoch_millisecond epoch_microsecond epoch_nanosecond isoyear isoweek
   isodow dow doy dayofweek dayofweekiso dayofweek_iso dayofmonth dayofyear weekday weekofyear weekiso

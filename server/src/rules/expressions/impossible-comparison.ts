@@ -1,12 +1,12 @@
 import { EVIDENT, listed, quoted } from '../../facts/evidence';
 import type { ColumnFacts, ValueSet } from '../../facts/facts';
-import { words } from '../../facts/functions';
 import { columnFinder } from '../../facts/names';
 import { literalTestOf, setOfLiterals, valueSetOf } from '../../facts/value-sets';
 import type { Literal } from '../../plan/expression';
 import type { Expression } from '../../plan/plan';
 import { columnsIn, conjunctsOf } from '../../plan/walk';
 import type { NodeId } from '../../project/node';
+import { words } from '../../sql/keywords';
 import type { Span } from '../../text/span';
 import { nameOfValue } from '../groupings';
 import { scopeOf } from '../joins/occurrences';

@@ -9,7 +9,7 @@ import { columnsIn, conjunctsOf, outputOf, partsOf } from '../../plan/walk';
 import { asFlag } from '../../project/data';
 import { isOrdering } from '../joins/ranges';
 import { isHabit } from '../nulls/weak-causes';
-import { defineRule, relationsOf, type RuleContext } from '../rule';
+import { defineRule, relationsOf, type Branch, type RuleContext, type WholeModel } from '../rule';
 import { configSite, incrementalOf, keyNames, matchesByKey } from './merge-key';
 
 /** Their merge compares keys with `<=>`. */
@@ -43,7 +43,7 @@ export const nullableMergeKey = defineRule({
     const storage = incrementalOf(context);
     if (!storage || !matchesByKey(storage) || isNullSafe(context, storage.strategy)) return;
     const { model, properties } = context;
-    const find = columnFinder((model.branches.at(-1) ?? model.branches[0]).summary.columns);
+    const find = columnFinder(mergedBranch(model).summary.columns);
     const tested = new Set(
       properties.assertions.flatMap((each) =>
         each.kind === 'not_null' && each.where === undefined ? [find(each.column)] : [],
@@ -75,10 +75,15 @@ export const nullableMergeKey = defineRule({
   },
 });
 
+/** The branch whose rows a run merges into the table. */
+function mergedBranch({ branches }: WholeModel): Branch {
+  return branches.at(-1) ?? branches[0];
+}
+
 /** Past a UNION, the facts no longer tie together the columns that one join pads. */
 function isFilteredBySibling(name: string, cause: NullCause, { model }: RuleContext): boolean {
   if (cause.kind !== 'padding') return false;
-  const branch = model.branches.at(-1) ?? model.branches[0];
+  const branch = mergedBranch(model);
   const isPadded = (column: ColumnFacts | undefined) =>
     column?.nullability.causes.some(({ site }) => sameSite(site, cause.site)) === true;
   return relationsOf(branch, 'filter').some((filter) => {
@@ -111,7 +116,7 @@ function isHabitualCast({ kind, site }: NullCause, { node, output }: RuleContext
 /** `where loaded_at > x` has already relied on the column's type, and removed its NULLs. */
 function castsWhatIsCompared({ kind, site }: NullCause, { model, node }: RuleContext): boolean {
   if (kind !== 'safe_cast' || site.node !== node.id || site.kind !== 'column') return false;
-  const branch = model.branches.at(-1) ?? model.branches[0];
+  const branch = mergedBranch(model);
   const made = relationsOf(branch, 'project')
     .flatMap(({ items }) => items)
     .find(({ column }) => column.id === site.id);
@@ -128,7 +133,7 @@ function castsWhatIsCompared({ kind, site }: NullCause, { model, node }: RuleCon
 function mayCoverAllCases({ kind, site }: NullCause, { model, node }: RuleContext): boolean {
   if (kind !== 'case') return false;
   if (site.node !== node.id || site.kind !== 'column') return true;
-  const { relations } = model.branches.at(-1) ?? model.branches[0];
+  const { relations } = mergedBranch(model);
   const made = relations
     .flatMap((each) =>
       each.kind === 'project' ? each.items : each.kind === 'aggregate' ? each.keys : [],
@@ -141,7 +146,7 @@ function mayCoverAllCases({ kind, site }: NullCause, { model, node }: RuleContex
 
 /** Whoever takes the key from one column or else another expects one of them to be there. */
 function hasAFallback(name: string, { model }: RuleContext): boolean {
-  const branch = model.branches.at(-1) ?? model.branches[0];
+  const branch = mergedBranch(model);
   const key = columnFinder(outputOf(branch.plan.root))(name);
   if (!key) return false;
   const usage = usageOf(branch);
@@ -158,7 +163,7 @@ function hasAFallback(name: string, { model }: RuleContext): boolean {
 
 /** Rows that were worked out from a list mostly find their entry in it again. */
 function joinsBack({ site }: NullCause, { model, node }: RuleContext): boolean {
-  const { plan } = model.branches.at(-1) ?? model.branches[0];
+  const { plan } = mergedBranch(model);
   if (site.node !== node.id || site.kind !== 'relation') return false;
   const join = plan.relations[site.id];
   if (join?.kind !== 'join' || join.type !== 'left' || join.right.kind !== 'cte') return false;

@@ -3,6 +3,7 @@ import { quoted } from '../../facts/evidence';
 import { isNamedAsId } from '../../facts/names';
 import { knownNullSource } from '../../facts/null-sources';
 import { nameOfValue } from '../groupings';
+import { sourceOfNull } from '../nulls/guards';
 import { defineRule, relationsOf, type RuleContext } from '../rule';
 import { scopeOf } from './occurrences';
 import { equalitiesOf } from './sides';
@@ -44,7 +45,7 @@ left join {{ ref('customers') }} as c on c.customer_id = o.customer_id`,
           at: conjunct,
           about: [nameOf(join.right), nameOfValue(key)],
           message: `${quoted(nameOfValue(key))} can be NULL because of ${cause.says}, and the inner join drops those rows of ${quoted(nameOf(side))}.`,
-          related: [{ at: cause.site, message: 'Where the NULL comes from' }],
+          related: [sourceOfNull(cause)],
         };
         break;
       }

@@ -3,6 +3,7 @@ import { identifierTest } from '../../facts/identifiers';
 import { proveKey } from '../../facts/keys';
 import { knownNullSource } from '../../facts/null-sources';
 import { groupingsIn } from '../groupings';
+import { sourceOfNull } from '../nulls/guards';
 import { defineRule } from '../rule';
 import { scopeOf } from './occurrences';
 
@@ -56,7 +57,7 @@ select coupon, count(*) as orders from used where coupon is not null group by co
         about: [noun, key.name],
         causes: [operator],
         message: `${quoted(key.name)} can be NULL because of ${key.cause.says}, and all such rows are pooled into one ${noun}.`,
-        related: [{ at: key.cause.site, message: 'Where the NULL comes from' }],
+        related: [sourceOfNull(key.cause)],
       };
     }
   },

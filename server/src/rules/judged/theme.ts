@@ -43,7 +43,7 @@ export const measureInsideGrain: RuleText = {
     `number; the grouping is so wide that most of it only describes the rest; or ${UNJUDGED}.`,
 };
 
-export const descriptionContradictsCode: RuleText = {
+const descriptionContradictsCode: RuleText = {
   name: 'description_contradicts_code',
   severity: 'info',
   summary: 'A description is judged to assert what the SQL does not do.',
@@ -56,7 +56,7 @@ export const descriptionContradictsCode: RuleText = {
     `words, or is shared with other models; or ${UNJUDGED}.`,
 };
 
-export const codeContradictsClaim: RuleText = {
+const codeContradictsClaim: RuleText = {
   name: 'code_contradicts_claim',
   severity: 'info',
   summary: 'A sentence of a description or a SQL comment is judged to be contradicted by the code.',

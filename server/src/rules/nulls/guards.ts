@@ -1,6 +1,6 @@
-import { sameSite } from '../../facts/evidence';
 import type { ColumnFacts, NullCause, Scope, Value } from '../../facts/facts';
 import { isKnownNullSource } from '../../facts/null-sources';
+import { isSameCause } from '../../facts/nullability';
 import { neededBy, rejectedBy } from '../../facts/rejection';
 import type { Expression } from '../../plan/plan';
 import { operandsOf, partsOf } from '../../plan/walk';
@@ -25,10 +25,6 @@ export function nullInputsOf(expression: Expression, scope: Scope): NullInput[] 
   if (inputs.length === 0) return inputs;
   const { causes } = scope.of(expression).nullability;
   return inputs.filter(({ cause }) => causes.some((each) => isSameCause(each, cause)));
-}
-
-export function isSameCause(a: NullCause, b: NullCause): boolean {
-  return a.kind === b.kind && a.flag === b.flag && sameSite(a.site, b.site);
 }
 
 /** Leaves out the inputs whose NULL the surrounding expression tests for or has ruled out. */

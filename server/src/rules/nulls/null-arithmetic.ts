@@ -1,21 +1,15 @@
 import { familyOf } from '../../facts/data-types';
 import { quoted } from '../../facts/evidence';
 import type { Scope } from '../../facts/facts';
+import { isSameCause } from '../../facts/nullability';
 import { usageOf } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Expression } from '../../plan/plan';
-import { columnsIn, partsOf, withoutAlias } from '../../plan/walk';
+import { columnsIn, partsOf, resultsOf, withoutAlias } from '../../plan/walk';
 import { operationsIn, scopeOf, type Occurrence } from '../joins/occurrences';
 import { isSameExpression } from '../joins/same-expression';
 import { defineRule } from '../rule';
-import {
-  hasNullHandled,
-  isSameCause,
-  nullInputsOf,
-  sourceOfNull,
-  unguarded,
-  type NullInput,
-} from './guards';
+import { hasNullHandled, nullInputsOf, sourceOfNull, unguarded, type NullInput } from './guards';
 
 export const nullArithmetic = defineRule({
   name: 'null_arithmetic',
@@ -133,10 +127,10 @@ function isValuation(term: Expression, scope: Scope): boolean {
 function isForOneKind({ part, ancestors }: Occurrence): boolean {
   const parent = ancestors.at(-1);
   if (parent?.kind !== 'case') return false;
-  const results = [...parent.branches.map(({ then }) => then), parent.otherwise];
+  const results = resultsOf(parent);
   return (
     results.includes(part) &&
-    results.some((result) => result && termsOf(part).some((term) => isSameExpression(term, result)))
+    results.some((result) => termsOf(part).some((term) => isSameExpression(term, result)))
   );
 }
 

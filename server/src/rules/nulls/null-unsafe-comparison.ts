@@ -1,7 +1,7 @@
 import { quoted } from '../../facts/evidence';
 import type { Scope } from '../../facts/facts';
 import { isKnownNullSource } from '../../facts/null-sources';
-import { verdictOf } from '../../facts/nullability';
+import { isSameCause, verdictOf } from '../../facts/nullability';
 import { isNullLiteral, neededOperands, rejectedBy } from '../../facts/rejection';
 import type { Expression, Relation } from '../../plan/plan';
 import { columnsIn, conjunctsOf, operandsOf, partsOf } from '../../plan/walk';
@@ -13,7 +13,6 @@ import { defineRule, type Fix, type Report, type RuleContext } from '../rule';
 import {
   conditionsAround,
   hasNullHandled,
-  isSameCause,
   nullInputsOf,
   sourceOfNull,
   unguarded,

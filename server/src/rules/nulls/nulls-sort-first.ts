@@ -1,9 +1,10 @@
 import { closure } from '../../facts/dependencies';
 import { quoted } from '../../facts/evidence';
 import type { ColumnFacts, NullCause, Scope } from '../../facts/facts';
+import { RANKS } from '../../facts/functions';
 import { keysOf } from '../../facts/keys';
 import { isNamedAsId } from '../../facts/names';
-import { verdictOf } from '../../facts/nullability';
+import { isSameCause, verdictOf } from '../../facts/nullability';
 import { usageOf } from '../../facts/usage';
 import type { Expression, Ordering, Relation, WindowCall } from '../../plan/plan';
 import { columnsIn, expressionsOf, partsOf } from '../../plan/walk';
@@ -11,7 +12,7 @@ import { nameOfValue } from '../groupings';
 import { scopeOf } from '../joins/occurrences';
 import { isSameExpression } from '../joins/same-expression';
 import { defineRule, type Report, type RuleContext } from '../rule';
-import { isSameCause, nullInputsOf, sourceOfNull, type NullInput } from './guards';
+import { nullInputsOf, sourceOfNull, type NullInput } from './guards';
 import { isWeakCause } from './weak-causes';
 
 export const nullsSortFirst = defineRule({
@@ -58,7 +59,6 @@ interface Pick {
   readonly rank?: WindowCall;
 }
 
-const RANKS = new Set(['row_number', 'rank', 'dense_rank']);
 const NAMED_AS_END =
   /(?:^|_)(?:end|ended|ends|to|until|thru|through|expire[sd]?|expiry|expiration|exit|termination|closed|deleted)(?:_|date|$)/i;
 

@@ -3,6 +3,7 @@ import type { Scope } from '../../facts/facts';
 import { HASHES } from '../../facts/functions';
 import { identifierTest } from '../../facts/identifiers';
 import { proveKey } from '../../facts/keys';
+import { isSameCause } from '../../facts/nullability';
 import { neededBy } from '../../facts/rejection';
 import { isCopy, usageOf } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
@@ -11,7 +12,7 @@ import { columnsIn, partsOf } from '../../plan/walk';
 import { operationsIn, scopeOf, type Occurrence } from '../joins/occurrences';
 import { isPartlyUnread } from '../joins/sides';
 import { defineRule, type Report, type RuleContext } from '../rule';
-import { isSameCause, sourceOfNull, unguarded, type NullInput } from './guards';
+import { sourceOfNull, unguarded, type NullInput } from './guards';
 
 export const surrogateKeyOfNull = defineRule({
   name: 'surrogate_key_of_null',

@@ -1,10 +1,10 @@
 import { callOf, originalOf, resolved } from '../../facts/definitions';
-import { words } from '../../facts/functions';
 import type { Key } from '../../facts/keys';
 import { isNamedAsPeriod, isNamedAsTransaction, isNamedAsInstant } from '../../facts/names';
 import type { Column } from '../../plan/expression';
 import type { Expression, Plan, Relation } from '../../plan/plan';
 import { columnsIn, partsOf, withoutAlias } from '../../plan/walk';
+import { words } from '../../sql/keywords';
 import type { RuleContext } from '../rule';
 import { namesOf, ordersByInstant, seemsFixedBy } from './ties';
 

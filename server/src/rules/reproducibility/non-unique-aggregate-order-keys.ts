@@ -1,7 +1,8 @@
 import { listed, quoted } from '../../facts/evidence';
-import { PICKS_BY, words } from '../../facts/functions';
+import { PICKS_BY } from '../../facts/functions';
 import { type Usage, usageOf } from '../../facts/usage';
 import type { Expression, Measure } from '../../plan/plan';
+import { words } from '../../sql/keywords';
 import { nameOfValue } from '../groupings';
 import { defineRule, evidenceOf, relationsOf } from '../rule';
 import { isSubscripted, LISTINGS } from './collections';

@@ -1,10 +1,10 @@
 import { definitionOf, resolved } from '../../facts/definitions';
 import { quoted } from '../../facts/evidence';
-import { words } from '../../facts/functions';
 import { isNamedAsEventKind } from '../../facts/names';
 import { usageOf } from '../../facts/usage';
 import type { Expression, Measure, Relation } from '../../plan/plan';
 import { conjunctsOf, partsOf, withoutAlias } from '../../plan/walk';
+import { words } from '../../sql/keywords';
 import { nameOfValue } from '../groupings';
 import { defineRule, relationsOf, type RuleContext } from '../rule';
 import { shownName } from '../shown-name';

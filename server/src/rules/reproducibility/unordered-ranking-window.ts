@@ -1,9 +1,9 @@
 import { listed } from '../../facts/evidence';
-import { words } from '../../facts/functions';
 import { unquoted } from '../../facts/names';
 import { usageOf } from '../../facts/usage';
 import type { Relation, WindowCall } from '../../plan/plan';
 import { columnsIn } from '../../plan/walk';
+import { words } from '../../sql/keywords';
 import { defineRule, type RuleContext } from '../rule';
 import { namesAnEvent } from './likelihood';
 import { isConstantOrder, isPresorted, namesOf, type Ties, tiesOn, valuesOf } from './ties';

@@ -1,12 +1,12 @@
 import { isEquality } from '../../facts/cardinality';
 import { listed } from '../../facts/evidence';
-import { words } from '../../facts/functions';
 import { keysOf } from '../../facts/keys';
 import { isNamedAsId, isNamedAsInstant, isNamedAsPeriod } from '../../facts/names';
 import { type Usage, usageOf, type Use } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Relation, Window, WindowCall } from '../../plan/plan';
 import { columnsIn, conjunctsOf, outputOf } from '../../plan/walk';
+import { words } from '../../sql/keywords';
 import { defineRule, type Related, type RuleContext } from '../rule';
 import { isWideAndLoose, namesAnEvent } from './likelihood';
 import { namesOf, seemsFixedBy, type Ties, tiesOn, valuesOf } from './ties';

@@ -1,8 +1,9 @@
-import { words } from '../../facts/functions';
+import { RANKS } from '../../facts/functions';
 import { usageOf } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Expression, Window, WindowCall } from '../../plan/plan';
 import { columnsIn, partsOf, withoutAlias } from '../../plan/walk';
+import { words } from '../../sql/keywords';
 import { relationsOf, type RuleContext } from '../rule';
 import { shownName } from '../shown-name';
 import { differingAfter, type Ties, valuesOf } from './ties';
@@ -66,7 +67,7 @@ function isOnePerPartition(
 
 /** Whether a condition later asks for the rows that a ranking puts first. */
 export function picksFirst(call: WindowCall, context: RuleContext): boolean {
-  if (!['row_number', 'rank', 'dense_rank'].includes(call.name)) return false;
+  if (!RANKS.has(call.name)) return false;
   const usage = usageOf(context);
   const asksFirst = (condition: Expression, rank: Column) =>
     partsOf(condition).some((part) => {

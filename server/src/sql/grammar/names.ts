@@ -67,7 +67,7 @@ export function parseAlias(parser: Parser): Name | undefined {
   return startsBareAlias(parser) ? takeName(parser) : undefined;
 }
 
-export function startsBareAlias(parser: Parser): boolean {
+function startsBareAlias(parser: Parser): boolean {
   if (!startsName(parser)) return false;
   return !NO_BARE_ALIAS.has(parser.token.key) || parser.at(',', 1) || parser.at('from', 1);
 }

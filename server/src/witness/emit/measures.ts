@@ -1,5 +1,5 @@
-import { words } from '../../facts/functions';
 import type { Expression, Frame, Measure, Ordering, WindowCall } from '../../plan/plan';
+import { words } from '../../sql/keywords';
 import type { Manner } from './manners';
 import { overloadOf, overloads, type Overload } from './overloads';
 import { conform, fill, type Signature } from './translation';

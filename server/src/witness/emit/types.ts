@@ -1,6 +1,6 @@
 import { familyOf } from '../../facts/data-types';
-import { words } from '../../facts/functions';
 import type { TypeName } from '../../plan/expression';
+import { words } from '../../sql/keywords';
 import type { ScalarType, SqlType } from './program';
 
 /** An expression in DuckDB's SQL that needs no brackets around it. */

@@ -1,5 +1,5 @@
 import { isNamedAsId, isNamedAsInstant, wordsOf } from '../../facts/names';
-import { words } from '../../facts/functions';
+import { words } from '../../sql/keywords';
 import type { SqlType } from './program';
 import { kindAt, type Kind, type Signature } from './translation';
 import { isMoment, isNumber, listOf } from './types';
