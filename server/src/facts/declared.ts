@@ -1,19 +1,16 @@
-import { bindCondition } from '../plan/bind';
-import type { Expression } from '../plan/plan';
-import { conjunctsOf } from '../plan/walk';
 import type { Assertion, NodeId, Properties } from '../project/node';
 import type { Dialect } from '../sql/dialects';
-import { parseExpression, parseTypeName } from '../sql/parse';
+import { parseTypeName } from '../sql/parse';
+import { EVERY_ROW, rowsMeantBy } from './config-expressions';
 import { revised, summaryColumn } from './copies';
 import { dependency, discharge, onlyWhen } from './dependencies';
 import { typedNames, withDeclaredDomains } from './domains/declared';
-import { declared, EVIDENT, listed, quoted, supporting, type Proof } from './evidence';
+import { declared, listed, quoted, supporting, type Proof } from './evidence';
 import {
   NONE,
   type Dependency,
   type Guard,
   type Reference,
-  type Signature,
   type Summary,
   type SummaryColumn,
   type Value,
@@ -26,8 +23,7 @@ import { proofOfNeverNull } from './nullability';
 import { once } from './once';
 import { constantBySet, refineColumn } from './operators/filter';
 import { unknownColumn } from './scope';
-import { conditionSignature } from './signature';
-import { literalTestOf, setOfLiterals } from './value-sets';
+import { setOfLiterals } from './value-sets';
 
 export interface Declarations {
   readonly node: NodeId;
@@ -91,7 +87,7 @@ export function withDeclarations(known: Summary, declarations: Declarations): Su
     const columns = columnsOf(assertion).map(find);
     if (!columns.every((column) => column !== undefined)) continue;
     const scope =
-      assertion.where === undefined ? EVERY_ROW : scopeOf(assertion.where, summary, dialect);
+      assertion.where === undefined ? EVERY_ROW : rowsMeantBy(assertion.where, summary, dialect);
     if (!scope) continue;
     const proof = proofOf(assertion, declarations);
     const said = factsSaid(assertion, columns, summary.row, proof);
@@ -248,55 +244,6 @@ export function proofOf(
   const says = `the ${quoted(name)} ${assertion.by} on ${columns || 'the rows'} of ${quoted(label)}${where}`;
   const proof = declared(says, { node, kind: 'yaml', at: assertion.at });
   return assertion.kind === 'not_null' ? supporting(proof) : proof;
-}
-
-interface RowsMeant {
-  readonly needs: readonly Signature[];
-  readonly nonNull: readonly Value[];
-}
-
-const EVERY_ROW: RowsMeant = { needs: NONE, nonNull: NONE };
-
-/** The rows that a test's `where` picks; undefined if we could never tell that a filter does too. */
-function scopeOf(where: string, summary: Summary, dialect: Dialect): RowsMeant | undefined {
-  const bound = bindText(where, summary, dialect);
-  if (!bound) return undefined;
-  const needs: Signature[] = [];
-  const nonNull: Value[] = [];
-  for (const conjunct of conjunctsOf(bound.expression)) {
-    const signature = conditionSignature(conjunct, bound);
-    if (!signature) return undefined;
-    if (signature.shape === 'is not null(column)') nonNull.push(...signature.values);
-    else if (signature.shape !== 'true' && signature.shape !== '=(1,1)')
-      needs.push(withList(signature, conjunct));
-  }
-  return { needs, nonNull };
-}
-
-function withList(signature: Signature, conjunct: Expression): Signature {
-  const test = literalTestOf(conjunct);
-  if (test?.operand.kind !== 'column' || test.literals.some(({ type }) => type === 'null'))
-    return signature;
-  const set = setOfLiterals(test.literals, EVIDENT);
-  return set ? { ...signature, among: { set, negated: test.negated } } : signature;
-}
-
-/** A SQL expression from YAML or a config, over a summary's columns. */
-export function bindText(text: string, { columns }: Pick<Summary, 'columns'>, dialect: Dialect) {
-  const parsed = parseExpression(text, dialect);
-  if ('fault' in parsed) return undefined;
-  const bound = bindCondition(
-    parsed.expression,
-    columns.map(({ name }) => name),
-    dialect,
-  );
-  const of = (part: Expression) =>
-    (part.kind === 'column' ? columns[bound.columns.indexOf(part.column)] : undefined) ?? {
-      ...unknownColumn(-1),
-      name: '',
-      quoted: false,
-    };
-  return { expression: bound.condition, of };
 }
 
 function declaredTypes({ columns, physicalColumns = NONE }: Properties, dialect: Dialect) {

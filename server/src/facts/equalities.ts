@@ -11,6 +11,13 @@ export function equatedBy(conjunct: Expression): (readonly [Expression, Expressi
   return left.flatMap((field, index) => (right[index] ? [[field, right[index]] as const] : []));
 }
 
+export function isEquality(conjunct: Expression): boolean {
+  return (
+    conjunct.kind === 'compare' &&
+    (conjunct.operator === '=' || conjunct.operator === 'not distinct')
+  );
+}
+
 /** The fields of a row value, or else the expression itself. */
 export function fieldsOf(expression: Expression): readonly Expression[] {
   const isRow = expression.kind === 'call' && expression.name === 'row';

@@ -1,7 +1,7 @@
 import type { Expression, Join, Relation } from '../plan/plan';
+import { nameOf } from '../plan/relation-name';
 import { outputOf } from '../plan/walk';
 import type { NodeId } from '../project/node';
-import { nameOf } from './cardinality';
 import { withColumns } from './declared';
 import { closure, dependency, determines } from './dependencies';
 import { supporting, type Proof } from './evidence';

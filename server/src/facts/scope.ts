@@ -8,6 +8,7 @@ import { dependency } from './dependencies';
 import { withoutRow } from './domains';
 import { domainOf, domainOfCall, respellings } from './domains/expressions';
 import { derived, EVIDENT, quoted, supporting, type Proof, type Site } from './evidence';
+import { nullabilityOf, nullabilityOfCall } from './expression-nulls';
 import {
   NONE,
   type ColumnFacts,
@@ -21,7 +22,7 @@ import {
 import { flagGuards } from './flags';
 import { PICKS } from './functions';
 import { inputsTo, recoverableFrom, type Inputs } from './inputs';
-import { nullabilityOf, nullabilityOfCall, proofOfNeverNull, UNKNOWN_NULLS } from './nullability';
+import { proofOfNeverNull, UNKNOWN_NULLS } from './nullability';
 import { lineageOf, lineageOfCall, UNTRACED } from './provenance';
 import { repetitionsOf } from './repetition';
 import { signatureOf, signatureText } from './signature';

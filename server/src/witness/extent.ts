@@ -1,9 +1,9 @@
-import { nameOf } from '../facts/cardinality';
 import { quoted } from '../facts/evidence';
 import { keysOf } from '../facts/keys';
 import { verdictOf } from '../facts/nullability';
 import type { Column } from '../plan/expression';
 import type { Relation } from '../plan/plan';
+import { nameOf } from '../plan/relation-name';
 import { columnsIn, expressionsOf, outputOf } from '../plan/walk';
 import type { Claim, Suspect } from './claim';
 import type { ProgramOptions, Subject } from './emit/program';

@@ -1,11 +1,10 @@
 import type { Column } from '../../plan/expression';
 import type { Expression } from '../../plan/plan';
 import { columnsIn, conjunctsOf, withoutAlias } from '../../plan/walk';
-import { isEquality } from '../cardinality';
 import { revised, revisedRelation } from '../copies';
 import { dependency, discharge } from '../dependencies';
 import { refineDomain } from '../domains';
-import { equatedBy, setsShared, type Equality } from '../equalities';
+import { equatedBy, isEquality, setsShared, type Equality } from '../equalities';
 import { both, derived, listed, supporting, type Proof, type Site } from '../evidence';
 import {
   NONE,

@@ -1,8 +1,8 @@
 import { grainText } from '../../contracts/changes';
-import { nameOf } from '../../facts/cardinality';
 import { listed, quoted } from '../../facts/evidence';
 import type { Matches } from '../../facts/facts';
 import type { Relation } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import type { Node, NodeId } from '../../project/node';
 import type { Analysis } from '../../workspace/analysis';
 import { cardinalityOfJoin, grainsOfNode, grainsOfRelation } from '../../workspace/meaning/grain';

@@ -1,11 +1,12 @@
 import { attached } from '../../facts/attached';
-import { cardinalityOf, nameOf } from '../../facts/cardinality';
+import { cardinalityOf } from '../../facts/cardinality';
 import { proofOf } from '../../facts/declared';
 import { closure } from '../../facts/dependencies';
 import { listed, quoted, sameSite } from '../../facts/evidence';
 import type { ManyMatches, Repetition } from '../../facts/facts';
 import { columnFinder } from '../../facts/names';
 import type { Join, Relation } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import {
   defineRule,
   evidenceOf,

@@ -1,6 +1,6 @@
 import { attached } from '../../facts/attached';
-import { isEquality } from '../../facts/cardinality';
 import { closure, determines } from '../../facts/dependencies';
+import { isEquality } from '../../facts/equalities';
 import type { ColumnFacts, RelationFacts, Repetition, Scope, Value } from '../../facts/facts';
 import { assumingNonNull } from '../../facts/keys';
 import { seemsToPick } from '../../facts/looseness';

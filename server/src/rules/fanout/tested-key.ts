@@ -1,4 +1,3 @@
-import { nameOf } from '../../facts/cardinality';
 import { proofOf } from '../../facts/declared';
 import { listed, quoted } from '../../facts/evidence';
 import type { Scope } from '../../facts/facts';
@@ -7,6 +6,7 @@ import { seemsToPick } from '../../facts/looseness';
 import { columnFinder, isNamedAsDimension } from '../../facts/names';
 import { pinnedBy } from '../../facts/pins';
 import type { Expression, Join } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { columnsIn, conjunctsOf } from '../../plan/walk';
 import { evidenceOf, type Report, type RuleContext } from '../rule';
 import { completion, unjoinedPairs } from './forgotten';

@@ -1,4 +1,4 @@
-import { bindText } from '../../facts/declared';
+import { bindText } from '../../facts/config-expressions';
 import { quoted } from '../../facts/evidence';
 import { wordsOf } from '../../facts/names';
 import type { Incremental } from '../../facts/storage';

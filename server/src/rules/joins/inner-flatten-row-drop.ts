@@ -1,8 +1,8 @@
-import { nameOf } from '../../facts/cardinality';
 import { resolved } from '../../facts/definitions';
 import { quoted } from '../../facts/evidence';
 import { usageOf } from '../../facts/usage';
 import type { Expression } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { columnsIn, expressionsOf, outputOf } from '../../plan/walk';
 import { nameOfValue } from '../groupings';
 import { defineRule, relationsOf } from '../rule';

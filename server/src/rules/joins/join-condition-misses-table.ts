@@ -1,8 +1,8 @@
-import { nameOf } from '../../facts/cardinality';
 import { determines } from '../../facts/dependencies';
 import { quoted } from '../../facts/evidence';
 import type { Column } from '../../plan/expression';
 import type { Expression, Join, Relation } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { columnsIn, conjunctsOf, expressionsOf, outputOf } from '../../plan/walk';
 import { defineRule, relationsOf, type Report, type RuleContext } from '../rule';
 import { aliasOf, restOfFrom, tablesOf } from './flow';

@@ -1,7 +1,7 @@
-import { nameOf } from '../../facts/cardinality';
 import { quoted } from '../../facts/evidence';
 import { isNamedAsId } from '../../facts/names';
 import { knownNullSource } from '../../facts/null-sources';
+import { nameOf } from '../../plan/relation-name';
 import { nameOfValue } from '../groupings';
 import { sourceOfNull } from '../nulls/guards';
 import { defineRule, relationsOf, type RuleContext } from '../rule';

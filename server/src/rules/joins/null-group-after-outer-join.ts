@@ -1,4 +1,3 @@
-import { nameOf } from '../../facts/cardinality';
 import { resolved } from '../../facts/definitions';
 import { determines } from '../../facts/dependencies';
 import { quoted } from '../../facts/evidence';
@@ -7,6 +6,7 @@ import { identifierTest } from '../../facts/identifiers';
 import { usageOf } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Aggregate, Expression, Join, Relation, Window } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { columnsIn } from '../../plan/walk';
 import { groupingsIn, nameOfValue } from '../groupings';
 import { defineRule, relationsOf, type RuleContext } from '../rule';

@@ -1,8 +1,8 @@
-import { nameOf } from '../../facts/cardinality';
 import { quoted, sameSite } from '../../facts/evidence';
 import type { History, Value } from '../../facts/facts';
 import { choosesVersions, historyOf, tellsVersionsApart } from '../../facts/history';
 import type { Aggregate, Expression, Join, Measure, Relation } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import {
   columnsIn,
   conjunctsOf,

@@ -1,9 +1,9 @@
-import { nameOf } from '../../facts/cardinality';
 import { listed, quoted } from '../../facts/evidence';
 import { fixedOutcomeOf } from '../../facts/fixed-conditions';
 import { rejectedBy } from '../../facts/rejection';
 import { isSureToMatch } from '../../facts/sure-match';
 import type { Expression, Join, Relation } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { columnsIn, conjunctsOf, expressionsOf, partsOf, withoutAlias } from '../../plan/walk';
 import { defineRule, relationsOf, type RuleContext } from '../rule';
 import { restOfFrom } from './flow';

@@ -1,4 +1,3 @@
-import { nameOf } from '../../facts/cardinality';
 import { definitionOf, originalOf } from '../../facts/definitions';
 import { quoted } from '../../facts/evidence';
 import type { ColumnFacts } from '../../facts/facts';
@@ -7,6 +6,7 @@ import { verdictOf } from '../../facts/nullability';
 import { isNullLiteral } from '../../facts/rejection';
 import type { Column } from '../../plan/expression';
 import type { Expression, Relation } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { conjunctsOf, expressionsOf, inputsOf, isOpen, partsOf } from '../../plan/walk';
 import { nameOfValue } from '../groupings';
 import { upstreamOf } from '../joins/flow';

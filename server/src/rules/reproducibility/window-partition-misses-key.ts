@@ -1,4 +1,4 @@
-import { isEquality } from '../../facts/cardinality';
+import { isEquality } from '../../facts/equalities';
 import { listed } from '../../facts/evidence';
 import { keysOf } from '../../facts/keys';
 import { isNamedAsId, isNamedAsInstant, isNamedAsPeriod } from '../../facts/names';

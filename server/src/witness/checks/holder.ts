@@ -1,7 +1,7 @@
-import { nameOf } from '../../facts/cardinality';
 import { definitionOf } from '../../facts/definitions';
 import type { Column } from '../../plan/expression';
 import type { Plan, Relation } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { columnsIn, outputOf } from '../../plan/walk';
 
 /** The name of the table, CTE or aliased subquery that a column is read from. */

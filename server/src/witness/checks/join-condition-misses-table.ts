@@ -1,5 +1,5 @@
-import { nameOf } from '../../facts/cardinality';
 import { quoted } from '../../facts/evidence';
+import { nameOf } from '../../plan/relation-name';
 import { conjunctsOf, outputOf } from '../../plan/walk';
 import { relationsOf } from '../../rules/rule';
 import type { Claims } from '../claim';

@@ -1,8 +1,8 @@
-import { nameOf } from '../../facts/cardinality';
 import { listed, quoted, sameSite } from '../../facts/evidence';
 import { columnFinder } from '../../facts/names';
 import type { Column } from '../../plan/expression';
 import type { Expression } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { columnsIn, outputOf } from '../../plan/walk';
 import { overcountsIn } from '../../rules/fanout/overcounts';
 import { relationsOf, type RuleContext } from '../../rules/rule';

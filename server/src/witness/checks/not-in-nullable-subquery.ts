@@ -1,6 +1,6 @@
-import { nameOf } from '../../facts/cardinality';
 import { quoted } from '../../facts/evidence';
 import type { Expression } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { outputOf } from '../../plan/walk';
 import type { Claims } from '../claim';
 import { termOf } from '../rows/terms';

@@ -1,6 +1,6 @@
-import { nameOf } from '../../facts/cardinality';
 import { quoted } from '../../facts/evidence';
 import type { Join } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { columnsIn, outputOf } from '../../plan/walk';
 import { groupingsIn } from '../../rules/groupings';
 import { relationsOf } from '../../rules/rule';

@@ -1,6 +1,6 @@
-import { nameOf } from '../../facts/cardinality';
 import { quoted } from '../../facts/evidence';
 import type { Join, Measure, Relation } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { nameOfResult } from '../../rules/fanout/overcounts';
 import type { Claim } from '../claim';
 import { againstIntended, alike, keyOf } from '../differences';

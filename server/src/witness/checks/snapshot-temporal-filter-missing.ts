@@ -1,7 +1,7 @@
-import { nameOf } from '../../facts/cardinality';
 import { listed, quoted } from '../../facts/evidence';
 import type { Column } from '../../plan/expression';
 import type { Relation } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { relationsOf } from '../../rules/rule';
 import type { Claims } from '../claim';
 import { alike, indexesIn } from '../differences';

@@ -1,6 +1,6 @@
-import { nameOf } from '../../facts/cardinality';
 import { listed, quoted } from '../../facts/evidence';
 import type { Expression } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { columnsIn, conjunctsOf, expressionsOf, outputOf } from '../../plan/walk';
 import { relationsOf } from '../../rules/rule';
 import type { Claims } from '../claim';

@@ -1,4 +1,3 @@
-import { nameOf } from '../../facts/cardinality';
 import { columnFinder } from '../../facts/names';
 import type { Column } from '../../plan/expression';
 import type {
@@ -17,6 +16,7 @@ import type {
   Values,
   Window,
 } from '../../plan/plan';
+import { nameOf } from '../../plan/relation-name';
 import { conjunctsOf, outputOf, withoutAlias } from '../../plan/walk';
 import { translate } from './expressions';
 import type { Manner } from './manners';
