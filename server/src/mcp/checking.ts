@@ -56,7 +56,7 @@ export function ranked(found: readonly Found[]): Found[] {
     [place.file, place.start, rule, message].join('\n'),
   );
   return [...distinct.values()]
-    .flatMap(([first]) => first ?? [])
+    .map(([first]) => first)
     .sort((a, b) => bySeverity(a.finding, b.finding));
 }
 

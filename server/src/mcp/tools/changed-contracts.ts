@@ -82,7 +82,7 @@ function changeLines(
 ) {
   // Projects that share a package each see its changes.
   const changed = [...grouped(all, ({ change }) => changeText(change)).values()]
-    .flatMap(([first]) => first ?? [])
+    .map(([first]) => first)
     .sort((a, b) => byLevel(a.change, b.change));
   if (changed.length === 0)
     return [`No contract ${hasGaps ? 'that could be compared has ' : ''}changed since ${since}.`];
