@@ -3,7 +3,8 @@ import { counted } from '../../shared/src/counted';
 import type { GitRef, ProjectChanges } from '../../shared/src/contract-changes';
 import { STARTS_GIT } from '../../shared/src/trust';
 import { ACCEPT_COMMAND, CHANGES_COMMAND, COMPARE_COMMAND, USE_SNAPSHOT_COMMAND } from './commands';
-import { messageOf, withoutIcons, withoutLinks } from './plain-text';
+import { showError } from './notices';
+import { withoutIcons } from './plain-text';
 import type { Server } from './server';
 import { isAllowed } from './trust';
 
@@ -15,7 +16,7 @@ export function registerBaselineCommands(server: Server): vscode.Disposable {
         const project = await chooseProject(server, root);
         if (project) await run(project);
       } catch (error) {
-        void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+        showError(error);
       }
     });
   return vscode.Disposable.from(
@@ -25,6 +26,7 @@ export function registerBaselineCommands(server: Server): vscode.Disposable {
   );
 }
 
+/** Long enough to be read in the status bar. */
 const NOTE_MS = 4000;
 
 async function accept(server: Server, { root, causes }: ProjectChanges): Promise<void> {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { ToExtension, ToWebview } from '../../shared/src/webview';
 import { canonical, openFile } from './navigation';
-import { messageOf } from './plain-text';
+import { messageOf, withoutLinks } from './plain-text';
 import type { Server } from './server';
 
 type Message<Type> = Extract<ToExtension, { type: Type }>;
@@ -44,6 +44,6 @@ export class WitnessErrands {
     const said = added
       ? `Added the unit test ${name}. It fails until the model is fixed.`
       : `The unit test ${name} exists already.`;
-    void vscode.window.showInformationMessage(said);
+    void vscode.window.showInformationMessage(withoutLinks(said));
   }
 }

@@ -80,7 +80,7 @@ test('the example opens in a window of its own, with its three bugs', async () =
 
 test('a project that cannot be read gives the cause, and a clean one says that it is', async () => {
   write(path.join(folder, 'dbt_project.yml'), 'name: [p\n');
-  await shows(await findings()).toMatch(/cannot be read[^]*Go to the cause/);
+  await shows(await findings()).toMatch(/folder cannot be read[^]*cause in dbt_project\.yml/);
   await ui.screenshot('unreadable-project');
   write(path.join(folder, 'dbt_project.yml'), 'name: p\n');
   await shows(await findings()).toContain('This project has no SQL models');

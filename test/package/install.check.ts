@@ -92,6 +92,7 @@ test('the tarball holds the command and its licences, and no source', () => {
       'dist/grainline.schema.json',
       ...separateFiles(),
       'docs/configuration.md',
+      'docs/conventions.md',
       ...fs.readdirSync('docs/rules').map((page) => `docs/rules/${page}`),
       'package.json',
     ]

@@ -3,7 +3,8 @@ import type { JudgePlan, JudgeScope } from '../../../shared/src/judge-requests';
 import { CLIENT_COMMANDS } from '../../../shared/src/protocol';
 import { USES_KEY } from '../../../shared/src/trust';
 import { CLEAR_KEY_COMMAND, JUDGE_COMMAND, SET_KEY_COMMAND, SHOW_SENT_COMMAND } from '../commands';
-import { messageOf, withoutLinks } from '../plain-text';
+import { showError } from '../notices';
+import { withoutLinks } from '../plain-text';
 import type { Server } from '../server';
 import { isAllowed } from '../trust';
 import { chooseFamilies, chooseScope } from './choices';
@@ -29,7 +30,7 @@ export class Judging implements vscode.Disposable {
           if (isAllowed(USES_KEY)) await run(argument);
         } catch (error) {
           if (error instanceof vscode.CancellationError) return;
-          void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+          showError(error);
         }
       });
     this.registered = vscode.Disposable.from(

@@ -21,7 +21,8 @@ import {
 } from '../commands';
 import { noteSeen } from '../getting-started';
 import { openFile } from '../navigation';
-import { messageOf, withoutLinks } from '../plain-text';
+import { showError } from '../notices';
+import { messageOf } from '../plain-text';
 import type { Server } from '../server';
 import { WitnessErrands } from '../witnesses';
 import { pageHtml } from './page';
@@ -147,7 +148,7 @@ export abstract class PageHost<View extends vscode.WebviewView | vscode.WebviewP
     try {
       await this.handle(message);
     } catch (error) {
-      void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+      showError(error);
     }
   }
 

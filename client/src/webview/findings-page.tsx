@@ -5,7 +5,7 @@ import { coverageOf, describeCoverage } from '../coverage';
 import { send } from './channel';
 import { Empty, Icon, Link, NoProject, Prose, TourLink } from './elements';
 import { FileGroups } from './file-groups';
-import { matching, SEVERITIES } from './finding-list';
+import { matching, SEVERITIES, splitPath } from './finding-list';
 import { UndoBar } from './undo-bar';
 
 interface Props {
@@ -114,7 +114,11 @@ function ProjectFault({ project: { name, fault } }: { readonly project: ProjectS
       <Icon name="error" />
       <p>
         <strong>{name} cannot be read.</strong> <Prose text={fault.message} />{' '}
-        {fault.location && <Link to={fault.location}>Go to the cause</Link>}
+        {fault.location && (
+          <Link to={fault.location}>
+            Go to the cause in {decodeURIComponent(splitPath(fault.location.uri).name)}
+          </Link>
+        )}
       </p>
     </div>
   );

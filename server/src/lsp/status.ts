@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Gap, ProjectStatus } from '../../../shared/src/protocol';
 import type { Fault, Node, NodeId } from '../project/node';
 import { gapOfFault, type CoverageGap } from '../workspace/coverage';
@@ -58,7 +59,7 @@ export class Progress {
       .map(({ gap }) => gap);
     const { dialect, from } = project.engine();
     return {
-      name: project.name(),
+      name: project.name() || path.posix.basename(project.root),
       root: uriOf(project.root),
       dialect: dialect.name,
       dialectStated: from !== undefined,

@@ -1,5 +1,6 @@
 import type { RefObject } from 'preact';
 import type { Ruling } from '../../../../shared/src/review';
+import { isFirstClick } from '../clicks';
 import { Icon, Prose } from '../elements';
 import type { Deck } from './deck';
 import { outcomeText } from './wording';
@@ -39,8 +40,7 @@ export function ActionBar({ deck, note, onNoteDone }: Props) {
             letter={key}
             primary
             enabled={card !== undefined && (!card.row || value === 'unclear')}
-            // The second click of a double click would land on the next card.
-            run={(event) => event.detail < 2 && deck.rule(value, event.timeStamp)}
+            run={(event) => isFirstClick(event) && deck.rule(value, event.timeStamp)}
           />
         ))}
         <Action label="Skip" letter="s" enabled={hand.kind !== 'none'} run={() => deck.skip()} />

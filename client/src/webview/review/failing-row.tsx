@@ -1,4 +1,5 @@
 import { cellText, explanationIn, rowOrigin } from '../../../../shared/src/review';
+import { isFirstClick } from '../clicks';
 import { Prose } from '../elements';
 import type { Deck, Hand } from './deck';
 
@@ -36,7 +37,7 @@ export function FailingRow({ hand: { card, item, outdated }, deck }: Props) {
                 aria-keyshortcuts={String(index + 1)}
                 aria-pressed={explanationIn(item.ruling) === name}
                 aria-disabled={outdated !== undefined}
-                onClick={(event) => event.detail < 2 && deck.explain(index, event.timeStamp)}
+                onClick={(event) => isFirstClick(event) && deck.explain(index, event.timeStamp)}
               >
                 {name.replaceAll('_', ' ')} <kbd aria-hidden="true">{index + 1}</kbd>
               </button>

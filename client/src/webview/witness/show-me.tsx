@@ -2,6 +2,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { ShownWitness, WitnessParams } from '../../../../shared/src/witness-requests';
 import { absenceText, viewsOf } from '../../../../shared/src/witness-view';
 import { send } from '../channel';
+import { isFirstClick } from '../clicks';
 import { Icon, Link, Prose } from '../elements';
 import { followKeys } from '../review/keys';
 import { useWitness, type Search } from './use-witness';
@@ -106,7 +107,9 @@ function Rows({ shown: { outcome, unitTest, noUnitTest } }: { readonly shown: Sh
         <p>
           <button
             class="primary"
-            onClick={({ detail }) => detail < 2 && send({ type: 'saveUnitTest', params: unitTest })}
+            onClick={(event) =>
+              isFirstClick(event) && send({ type: 'saveUnitTest', params: unitTest })
+            }
           >
             Save as dbt unit test
           </button>
