@@ -35,7 +35,7 @@ export async function measureWideEdits(subject: Subject, seed: number): Promise<
     rows.push({
       project: subject.name,
       edit: `${edit.what} (${path.basename(file)})`,
-      ...(await follow(server, typist, { ...edit, file }, new Random(seed))),
+      ...(await follow(server, typist, { ...edit, file, root: subject.root }, new Random(seed))),
     });
     for (const each of new Set([file, typist.file])) server.close(each);
   }
@@ -43,7 +43,12 @@ export async function measureWideEdits(subject: Subject, seed: number): Promise<
   return rows;
 }
 
-async function follow(server: Server, typist: Typist, { file, text }: WideEdit, random: Random) {
+async function follow(
+  server: Server,
+  typist: Typist,
+  { file, text, root }: WideEdit & { root: string },
+  random: Random,
+) {
   if (text !== undefined) server.change(file, { text });
   const answer = await (text === undefined
     ? typist.type()
@@ -59,10 +64,18 @@ async function follow(server: Server, typist: Typist, { file, text }: WideEdit, 
     longestHover = Math.max(longestHover, await typist.hover(random));
     await sleep(HOVER_EVERY_MS);
   }
+  // A request about a saved file does not hold the pass, so it meets each of its steps.
+  let longestStep = 0;
+  while (server.sweeps === sweeps) {
+    const asking = () => server.hover(`${root}/dbt_project.yml`, { line: 0, character: 0 });
+    longestStep = Math.max(longestStep, await millisecondsOf(asking));
+    await sleep(HOVER_EVERY_MS);
+  }
   return {
     'edited file answers ms': figure(answer),
     'keystroke after the save ms': figure(keystroke),
     'longest hover ms': figure(longestHover),
+    'longest wait during the pass ms': figure(longestStep),
     'whole project ms': figure(await swept),
   };
 }
