@@ -31,7 +31,10 @@ export function choicesIn(template: Body): Choice[] {
         for (const branch of statement.branches) visit(branch.body, names);
         visit(statement.otherwise, names);
       } else if (statement.kind === 'for') {
-        visit(statement.body, choose('for', [statement.items]));
+        const { items, condition } = statement;
+        const names = choose('for', condition ? [items, condition] : [items]);
+        visit(statement.body, names);
+        visit(statement.otherwise, names);
       } else if (statement.kind === 'set' && statement.target.kind !== 'unpack') {
         const { name } = statement.target;
         const names = [...(madeFrom.get(name) ?? []), ...under, ...reading([statement.value])];
@@ -85,5 +88,6 @@ function partsOf(expression: Expression): readonly Expression[] {
 
 function partsOfStep(step: Step): readonly Expression[] {
   if (step.kind === 'item') return [step.key];
+  if (step.kind === 'slice') return step.bounds.filter((bound) => bound !== undefined);
   return 'args' in step ? step.args.map(({ value }) => value) : [];
 }

@@ -1,4 +1,5 @@
 import { attached } from '../../facts/attached';
+import { fixedOutcomeOf } from '../../facts/fixed-conditions';
 import { sourcesOf } from '../../plan/live';
 import type { Expression, Filter, Relation } from '../../plan/plan';
 import { columnsIn, conjunctsOf, expressionsOf, inputsOf, partsOf } from '../../plan/walk';
@@ -110,9 +111,10 @@ const datesIn = attached(
     ),
 );
 
-/** `false` or `1 = 0`, with which a run selects nothing. */
+/** `false`, `1 = 0` or `'dev' = 'prod'`, with which a run selects nothing. */
 export function isFalse(condition: Expression): boolean {
-  if (condition.kind === 'literal') return condition.value === 'false';
+  const fixed = fixedOutcomeOf(condition);
+  if (fixed !== undefined) return !fixed;
   if (condition.kind !== 'compare' || condition.operator !== '=') return false;
   const { left, right } = condition;
   return left.kind === 'literal' && right.kind === 'literal' && left.value !== right.value;
