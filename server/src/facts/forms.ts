@@ -134,9 +134,11 @@ function formOfSpatial(
   return forms.includes('unprojected') || shapes === 'geometry' ? 'degrees' : undefined;
 }
 
+const MAX_DEGREES = 180;
+
 function isNamedAsDegrees(coordinate: Expression): boolean {
   const part = coordinate.kind === 'cast' ? coordinate.operand : coordinate;
-  if (part.kind === 'literal') return Math.abs(Number(part.value)) <= 180;
+  if (part.kind === 'literal') return Math.abs(Number(part.value)) <= MAX_DEGREES;
   const name = part.kind === 'column' ? part.column.name : part.kind === 'alias' ? part.name : '';
   return !/(?:^|_)(?:x|y|easting|northing)(?:_|$)/i.test(name);
 }

@@ -151,7 +151,7 @@ class PlanInference implements Inference {
       case 'opaque':
         return factsOfOpaque(relation, this);
       case 'filter': {
-        const clause = { inference: this, site: this.siteOf(relation), verb: 'filtered' };
+        const clause = { inference: this, site: this.siteOf(relation), verb: 'filtered' } as const;
         return restrict(this.factsOf(relation.input), relation.condition, clause).facts;
       }
       case 'project':

@@ -2,6 +2,8 @@ import { NONE, type ColumnFacts, type Dependency, type Value } from './facts';
 
 /** A relation can have exponentially many keys; nobody reads past the first few. */
 export const MAX_KEYS = 12;
+
+/** Bounds the work where few keys exist, and most searches find none that is new. */
 const MAX_SEARCHES = 64;
 
 /** Gives a passing subset of a passing set of candidates, and undefined for a set that fails. */

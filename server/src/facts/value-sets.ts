@@ -166,8 +166,11 @@ export function literalTestOf(condition: Expression): LiteralTest | undefined {
   return test(left, [right], operator === '<>') ?? test(right, [left], operator === '<>');
 }
 
+/** A double keeps any number of this many digits apart from the others. */
+const EXACT_DIGITS = 15;
+
 /** Undefined for a number that a double cannot hold exactly. */
 function shortestForm(number: string): string | undefined {
   const value = Number(number);
-  return number.length <= 15 && Number.isFinite(value) ? String(value) : undefined;
+  return number.length <= EXACT_DIGITS && Number.isFinite(value) ? String(value) : undefined;
 }

@@ -36,6 +36,9 @@ import {
 /** A macro that calls itself under unknown conditions would never stop; this often is enough. */
 const MAX_SPECULATIVE_REENTRIES = 2;
 
+/** An error captures a stack trace, which is far dearer than a step. */
+const STEPS_PER_FAULT = 50;
+
 /** Thrown to leave a macro. Made once, because capturing a stack trace is slow. */
 const RETURN_SIGNAL = new Error('return');
 
@@ -224,7 +227,7 @@ export class Interpreter implements Machine {
       this.depth = depth;
       this.rootSite = rootSite;
       if (!isFault) return { flow: RETURNS, value: doubt };
-      spend(50);
+      spend(STEPS_PER_FAULT);
       // No successful run takes a way that raises. Any other fault may come of what we don't know.
       return { flow: error.kind === 'raised' ? IMPOSSIBLE : GOES_ON, value: doubt };
     }

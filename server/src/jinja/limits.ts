@@ -40,6 +40,7 @@ export function spend(steps: number): void {
   if (bulkLeft < 0) throw tooManySteps();
 }
 
+/** `size` is in characters scanned. Callers scale it by about how much dearer their work is. */
 export function spendOnBulk(size: number): void {
   bulkLeft -= size;
   if (bulkLeft < 0) throw tooManySteps();

@@ -1,5 +1,8 @@
 const MAX_SUGGESTIONS = 3;
 
+/** With more than this share of its letters changed, a name is no misspelling of another. */
+const MAX_UNLIKENESS = 0.5;
+
 /** The known names that are spelled most like a wrong one, best first. */
 export function nearestNames(wrong: string, known: Iterable<string>): string[] {
   const sought = wrong.toLowerCase();
@@ -11,7 +14,7 @@ export function nearestNames(wrong: string, known: Iterable<string>): string[] {
       return { name, score: lower.includes(sought) ? unlike / 2 : unlike };
     })
     .sort((a, b) => a.score - b.score);
-  const close = scored.filter(({ score }) => score <= 0.5);
+  const close = scored.filter(({ score }) => score <= MAX_UNLIKENESS);
   return (close.length > 0 ? close : scored).slice(0, MAX_SUGGESTIONS).map(({ name }) => name);
 }
 

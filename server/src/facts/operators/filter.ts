@@ -43,7 +43,7 @@ export interface Restricted {
 export function restrict(
   input: RelationFacts,
   condition: Expression,
-  { inference, site, verb }: { inference: Inference; site: Site; verb: string },
+  { inference, site, verb }: { inference: Inference; site: Site; verb: 'filtered' | 'joined' },
 ): Restricted {
   const scope = new RowScope(inference, input, site);
   const learnt: Dependency[] = [];

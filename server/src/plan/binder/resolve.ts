@@ -80,6 +80,7 @@ export function findQualifier(
   return undefined;
 }
 
+/** Database, schema and table. */
 const MAX_QUALIFIER_PARTS = 3;
 
 /** The column of that name among a SELECT's own tables, listing it in an open one if need be. */
