@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import type { ConventionsReport } from '../../shared/src/conventions-report';
 import type { CheckReport } from '../../shared/src/report';
-import { folderWith, grainline, json, refused } from './run';
+import { folderWith, grainline, json, refused, write } from './run';
 
 const CONFIG = `manifest_checks:
   - name: check_model_names
@@ -92,6 +93,67 @@ test("a baseline is held to today's configuration", async () => {
   expect(listed(await json<CheckReport>(root, 'check new --baseline old'))).toEqual([
     'error check_model_names extra models/extra.sql:1',
   ]);
+});
+
+test("a git baseline is given today's artifacts, for the columns and code that it had", async () => {
+  const root = folderWith({ ...SHOP, '.gitignore': 'dbt-bouncer.yml' });
+  const git = ['-C', root, '-c', 'user.name=A', '-c', 'user.email=a@example.com'];
+  for (const words of ['init -q', 'add -A', 'commit -qm First'])
+    execFileSync('git', [...git, ...words.split(' ')]);
+  const ids = ['model.shop.orders', 'model.shop.stg_orders'];
+  const nodes = { [ids[0]]: { columns: { id: {}, tax: {} } }, [ids[1]]: { columns: { id: {} } } };
+  const results = ids.map((id) => ({ unique_id: id, execution_time: 9 }));
+  const config = `dbt_artifacts_dir: built
+manifest_checks: [{ code: MO022 }]
+catalog_checks: [{ code: CA009, column_name_pattern: x }]
+run_results_checks: [{ code: RR001, max_execution_time_seconds: 1 }]`;
+  write(root, 'dbt-bouncer.yml', config);
+  write(root, 'models/orders.sql', 'select 2 as id,\n 3 as tax');
+  write(root, 'built/catalog.json', JSON.stringify({ nodes }));
+  write(root, 'built/run_results.json', JSON.stringify({ results }));
+  expect(listed(await json<CheckReport>(root, 'check --baseline HEAD'))).toEqual([
+    'error check_run_results_max_execution_time orders models/orders.sql:1',
+    'error check_column_names orders models/orders.sql:2',
+  ]);
+});
+
+test('a package of macros alone is checked, and a macro can be waived', async () => {
+  const files = Object.entries(SHOP).filter(([name]) => !name.startsWith('models/'));
+  const root = folderWith(Object.fromEntries(files));
+  expect(listed(await json(root, 'conventions'))).toEqual([BREACHES[0]]);
+  const waiver = '{ rule: check_macro_description_populated, model: cents, reason: Plain. }';
+  write(root, 'grainline.yml', `waivers: [${waiver}]`);
+  expect(listed(await json(root, 'conventions'))).toEqual([]);
+});
+
+test('what a source lacks is said once, and each of its tables fails', async () => {
+  const root = folderWith({
+    ...SHOP,
+    'models/app.yml': 'sources: [{ name: app, tables: [{ name: a }, { name: b }] }]',
+    'dbt-bouncer.yml': 'manifest_checks: [{ name: check_source_loader_populated }]',
+  });
+  const { findings, checks } = await json<ConventionsReport>(root, 'conventions');
+  expect([findings.length, checks[0].failed.length]).toEqual([1, 2]);
+});
+
+test.each([
+  [{}, /conventions +dbt-bouncer.yml +default/],
+  [{ 'grainline.yml': 'conventions: false' }, /conventions +off +grainline.yml:1/],
+  [{ 'grainline.yml': 'conventions: ci.yml', 'ci.yml': CONFIG }, /conventions +ci.yml +grainline/],
+])('config says which configuration is in force: %j', async (files, row) => {
+  expect((await grainline(folderWith({ ...SHOP, ...files }), 'config')).out).toMatch(row);
+});
+
+test('onboard points to the conventions', async () => {
+  const { out } = await grainline(folderWith(SHOP), 'onboard');
+  expect(out).toMatch(/grainline conventions +the checks of dbt-bouncer.yml/);
+});
+
+test("an entry's description cannot start a command of GitHub's", async () => {
+  const config = CONFIG.replace('^stg_', '^stg_\n    description: "Name it\\n::error::well"');
+  const root = folderWith({ ...SHOP, 'dbt-bouncer.yml': config });
+  const { out } = await grainline(root, 'check --format github');
+  expect(out).toContain('%0Adbt-bouncer.yml:2: Name it ::error::well\n');
 });
 
 test.each([

@@ -94,6 +94,18 @@ describe('what an entry inherits', () => {
   });
 });
 
+describe('what dbt-bouncer takes is taken', () => {
+  test.each([
+    ['- name: check_model_description_contains_regex_pattern\n  regexp_pattern: x', 5],
+    ['- { code: MO013, max_number_of_lines: "1", include: null, description: null }', 1],
+    ['- { code: MO058, require_explicit_alias: "true", alias_pattern: null }', 5],
+    ['- &one { code: MO021, include: [models/other] }\n- { <<: *one, code: MO051 }', 2],
+  ])('%j', async (entries, count) => {
+    const { faults, failed } = await withConfig(`manifest_checks:\n${entries}\ncatalog_checks:`);
+    expect([faults, failed.length]).toEqual([[], count]);
+  });
+});
+
 describe('where the configuration is', () => {
   const TOML = '[[manifest_checks]]\nname = "check_model_names"\nmodel_name_pattern = "^(?!other)"';
   const PYPROJECT = TOML.replace('[[', '[project]\nname = "x"\n[[tool.dbt-bouncer.');
@@ -150,6 +162,16 @@ describe('a mistake is named with its line, and nothing counts as passed', () =>
     expect(faults).toEqual([expect.stringContaining(`dbt-bouncer.toml${fault}`)]);
   });
 
+  test.each([
+    ['rules: { check_model_namez: { severity: info } }', [/^grainline.yml:1: .*check_model_names/]],
+    ['\nwaivers: [{ rule: check_it, model: other, reason: Old. }]', [/^grainline.yml:2: Unknown/]],
+    ['rules: { check_model_alias: { severity: info } }', []],
+  ])('%j', async (settings, expected) => {
+    const files = { ...SHOP, 'dbt-bouncer.yml': YAML, 'grainline.yml': settings };
+    const { faults } = await runConventions(files);
+    expect(faults).toEqual(expected.map((each): unknown => expect.stringMatching(each)));
+  });
+
   test('one bad entry leaves the others running', async () => {
     const { classes } = await withConfig(`${YAML}    x: 1\n${ENTRY}`);
     expect(classes.map(({ status }) => status)).toEqual(['not_run', 'checked']);
@@ -164,6 +186,14 @@ describe('what was not run', () => {
     const { classes, faults } = await withConfig(`${top}manifest_checks: [{ name: ${name} }]`);
     expect(faults).toEqual([]);
     expect(classes).toEqual([{ name, status: 'not_run', reason: expect.stringMatching(reason) }]);
+  });
+
+  test('a model whose materialization is not known is not taken for a view', async () => {
+    const files = { 'models/a.sql': '{{ config(materialized=absent.choose()) }} select 1 as one' };
+    expect(await runCheck(files, { ...ALWAYS, materialization: 'view' })).toMatchObject({
+      failed: [],
+      notRun: [expect.stringContaining('materialized')],
+    });
   });
 
   test('a check that concerns no resource is not said to have passed', async () => {

@@ -93,3 +93,81 @@ test("a quick fix exempts the model in dbt-bouncer's own way, and keeps what it 
   await editor.save(YAML, mended);
   await soon(() => editor.squiggles(SQL, STAR)).toEqual([]);
 });
+
+test('an entry that is not run has a hint, which goes when its artifact comes', async () => {
+  const more = '  - name: check_model_namez\ncatalog_checks: [{ code: CA006 }]';
+  const editor = await opened({ ...SHOP, [CONFIG]: SHOP[CONFIG] + more });
+  const hinted = () => editor.squiggles(CONFIG, 'convention_not_run');
+  await soon(hinted).toEqual(['check_model_namez', 'CA006']);
+  expect(editor.diagnostics(CONFIG)[1]).toMatchObject({
+    severity: 4,
+    message: expect.stringContaining('`target/catalog.json` does not exist') as unknown,
+  });
+  await editor.type(CONFIG, `\n${SHOP[CONFIG]}${more.replace('namez', 'has_exposure')}`);
+  await soon(hinted).toEqual(['CA006']);
+  await editor.save(CONFIG);
+  const catalog = (id: string) => JSON.stringify({ nodes: { [id]: { columns: { id: {} } } } });
+  editor.write('target/catalog.json', catalog('model.shop.other'));
+  await soon(() => editor.diagnostics(CONFIG)[0]?.message).toMatch(/^Not run on `orders`/);
+  editor.write('target/catalog.json', catalog('model.shop.orders'));
+  await soon(hinted).toEqual([]);
+  expect(editor.squiggles(YAML, 'check_columns_are_all_documented')).toEqual(['orders']);
+});
+
+test('a misspelt check in grainline.yml is marked as it is typed', async () => {
+  const editor = await opened({ ...SHOP, 'grainline.yml': '' });
+  await editor.type('grainline.yml', 'rules: { check_model_namez: { severity: info } }');
+  await soon(() => editor.squiggles('grainline.yml', 'invalid_conventions')).toEqual([
+    'check_model_namez',
+  ]);
+});
+
+test('breaches by any kind of resource can be reviewed, after the other findings', async () => {
+  const MACRO = 'macros/cents.sql';
+  const editor = await opened({
+    ...SHOP,
+    [MACRO]: '{% macro cents(x) -%}\n  {{ x }} * 100\n{%- endmacro %}',
+    'models/empty.sql': "select id from {{ ref('orders') }} where id = null",
+    'tests/none.sql': "select * from {{ ref('orders') }}",
+    'models/uses.yml': 'exposures: [{ name: board, type: dashboard }]',
+    [CONFIG]: `manifest_checks: [{ code: MO008 }, { code: MA003 }, { code: EX004 }, { code: TE003 }, { code: MO022 }]`,
+  });
+  const project = editor.projects[0]?.root ?? editor.uri('.');
+  const queued = async () => (await editor.request('reviewQueue', { project }))?.items ?? [];
+  await soon(async () => (await queued()).map(({ rule }) => rule?.startsWith('check_'))).toEqual([
+    ...[false, true, true, true, true, true],
+  ]);
+  const ids = (await queued()).slice(1).map(({ id }) => id);
+  const cards = await editor.request('reviewCards', { project, ids });
+  expect(cards.map(({ item, hasWitness }) => `${item.model} ${hasWitness}`).sort()).toEqual(
+    ['board', 'cents', 'none', 'orders', 'shop'].map((name) => `${name} false`),
+  );
+  // A comment inside a macro would become part of what it writes.
+  const actions = await editor.actions(MACRO, editor.diagnostics(MACRO)[0].range);
+  expect(actions.map(({ title }) => title)).toEqual([
+    'Waive check_macro_description_populated for cents, with a reason',
+  ]);
+  for (const finding of ids)
+    await editor.request('verdict', { project, finding, verdict: 'disagree' });
+  const files = [SQL, MACRO, CONFIG, 'tests/none.sql', 'models/uses.yml'];
+  await editor.settling(() => editor.write('models/more.sql', 'select 1 as id'));
+  await soon(() =>
+    files.flatMap((file) => editor.diagnostics(file).map(({ code }) => code)),
+  ).toEqual(['check_model_documentation_coverage']);
+});
+
+test('projects that share a configuration and a folder say each thing once', async () => {
+  const project = (name: string) => ({
+    [`${name}/dbt_project.yml`]: `name: ${name}\nmodel-paths: [models, ../sources]`,
+    [`${name}/${SQL}`]: SHOP[SQL],
+  });
+  const editor = await edit({
+    ...{ ...project('one'), ...project('two') },
+    'sources/app.yml': 'sources: [{ name: app, tables: [{ name: orders }] }]',
+    [CONFIG]: `${SHOP[CONFIG]}  - { code: MO021, level: 1 }`,
+  });
+  for (const name of ['one', 'two'])
+    await soon(() => editor.squiggles(`${name}/${SQL}`, STAR)).toEqual(['*']);
+  await soon(() => editor.squiggles(CONFIG, 'invalid_conventions')).toEqual(['level']);
+  expect(editor.squiggles('sources/app.yml', 'check_source_loader_populated')).toEqual(['app']);
+});

@@ -62,8 +62,35 @@ models:
       'waivers:\n  - { model: revenue, rule: join_fanout, reason: known }\n',
       'models:\n  payments:\n    keys: [[order_id]]\n',
     ]),
+  'dbt-bouncer.yml': (random) =>
+    `${padding(random, '#')}catalog_checks: [{ code: CA006 }]\nmanifest_checks:\n` +
+    random
+      .some(CONVENTIONS, 3, 8)
+      .map((entry) => `  - { ${entry} }\n`)
+      .join(''),
+  'target/catalog.json': (random) => {
+    const name = random.pick(['total', 'tax']);
+    const nodes = { 'model.store.revenue': { columns: { [name]: { name, type: 'INTEGER' } } } };
+    return JSON.stringify({ nodes });
+  },
   '.dbtignore': (random) => random.pick(['', 'm3.sql\n', 'models/marts/old/\n']),
 };
+
+/** Between them, they read a model's own files, its config, its readers, macros and the project. */
+const CONVENTIONS = [
+  'code: MO008',
+  'code: MO023',
+  'code: MO012, permitted_materializations: [table]',
+  'code: MO034, max_downstream_models: 1',
+  'code: MO042, selector: stg_payments+',
+  'code: MO044',
+  'code: MA005',
+  'code: MA002, regexp_pattern: .*null',
+  'code: SO007',
+  'code: SO008',
+  'code: SO010',
+  'code: TE003, materialization: view',
+];
 
 /** Where a file may be moved to, by the top folder that it starts in. */
 export const FOLDERS: Readonly<Record<string, readonly string[] | undefined>> = {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, test } from 'vitest';
 import { Refusal } from '../../server/src/cli/exit';
 import { openFromFlags } from '../../server/src/cli/open';
+import { conventionsOf } from '../../server/src/cli/open-conventions';
 import { checkProject, jsonReport } from '../../server/src/cli/report';
 import type { Finding } from '../../shared/src/protocol';
 import type { CheckReport, ReportFinding } from '../../shared/src/report';
@@ -19,6 +20,8 @@ const WATCHER_MS = 80;
 const PATIENCE_MS = 20_000;
 /** These compare with the snapshot, which a cold check does not have. */
 const AGAINST_SNAPSHOT = ['contract_changed', 'unversioned_breaking_change'];
+/** `check` gives these as a gap, as a check that was not run, and on standard error. */
+const NOT_FINDINGS = ['ref_cycle', 'convention_not_run', 'invalid_conventions'];
 
 afterEach(cleanUp, HOOK_MS);
 
@@ -31,7 +34,7 @@ test.each(Array.from({ length: LAST - FIRST + 1 }, (_, index) => FIRST + index))
     const outcomes = new Set<string>();
     for (let step = 0; step < STEPS || outcomes.size < 5; step++) {
       await day.step();
-      const report = coldCheck(editor.root);
+      const report = await coldCheck(editor.root);
       // An open file that cannot be read keeps what it showed, and so do its children.
       const unread = report?.coverage.gaps.filter(({ status }) => status === 'unread');
       if (!report || unread?.some(({ path }) => day.open.has(path))) continue;
@@ -52,9 +55,10 @@ test.each(Array.from({ length: LAST - FIRST + 1 }, (_, index) => FIRST + index))
 );
 
 /** Undefined if `check` refuses the project as it stands. */
-function coldCheck(root: string): CheckReport | undefined {
+async function coldCheck(root: string): Promise<CheckReport | undefined> {
   try {
-    return jsonReport(checkProject(openFromFlags(root, { format: 'json' })));
+    const opened = openFromFlags(root, { format: 'json' });
+    return jsonReport(checkProject(opened, undefined, await conventionsOf(opened)));
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;
@@ -92,8 +96,7 @@ async function viewOfServer(editor: Editor, files: ReadonlySet<string>) {
       .sort(),
     squiggles: [...new Set([...files, ...findings.map(({ path }) => path)])]
       .flatMap((file) => editor.diagnostics(file).map((it) => ({ file, ...it })))
-      // `check` gives a cycle as a gap.
-      .filter(({ code }) => ![...AGAINST_SNAPSHOT, 'ref_cycle'].includes(String(code)))
+      .filter(({ code }) => ![...AGAINST_SNAPSHOT, ...NOT_FINDINGS].includes(String(code)))
       .map(({ file, range, code }) => `${at(file, range)} ${code}`)
       .sort(),
     coverage: editor.projects.flatMap(coverageLines),

@@ -275,3 +275,16 @@ describe('the command', () => {
     expect(await once(child, 'exit')).toEqual([0, null]);
   });
 });
+
+describe('conventions', () => {
+  it('gives the breaches of the files as they are, and what was not run', async () => {
+    const { ask, root } = await shop();
+    expect(await ask('conventions')).toContain('has no dbt-bouncer configuration');
+    const config = 'manifest_checks: [{ code: MO030 }]\ncatalog_checks: [{ code: CA006 }]';
+    write(root, 'dbt-bouncer.yml', config);
+    const text = await ask('conventions');
+    expect(text).toMatch(/models\/spend.sql:1.*No exposure depends on `spend`/s);
+    expect(text).toContain('Not run: check_columns_are_all_documented. `target/catalog.json`');
+    expect(await ask('conventions', { select: 'kpis' })).not.toContain('No exposure');
+  });
+});

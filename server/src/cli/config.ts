@@ -1,4 +1,5 @@
 import { SCHEMA_VERSION } from '../../../shared/src/report';
+import { findConfig } from '../conventions/config/find';
 import { setupOf, type Setup } from '../judge/setup';
 import { trialCall } from '../judge/trial';
 import { ancestryOf, resolveDomain } from '../project/domain-types';
@@ -59,6 +60,7 @@ function configOf(analysis: Analysis, setup: Setup) {
     },
     target: { value: target.name, from: target.from ?? DEFAULT },
     failOn: { value: settings.fail_on, from: from('fail_on') },
+    conventions: conventionsOf(analysis, from('conventions')),
     rules: RULE_TEXTS.map(({ name, severity: usual }) => {
       const setting = settings.rules[name];
       const practice = PRACTICE_TEXTS.find(
@@ -99,13 +101,25 @@ function configOf(analysis: Analysis, setup: Setup) {
   };
 }
 
+/** The value is the dbt-bouncer configuration that is in force, "off" or "none". */
+function conventionsOf(analysis: Analysis, setAt: string) {
+  const stated = analysis.project.settings().conventions;
+  if (stated === false) return { value: 'off', from: setAt };
+  const file = findConfig(analysis)?.file;
+  const otherwise = analysis.options.bouncerFile ? 'DBT_BOUNCER_CONFIG_FILE' : DEFAULT;
+  return {
+    value: file === undefined ? 'none' : relativePath(analysis, file),
+    from: typeof stated === 'string' ? setAt : otherwise,
+  };
+}
+
 /** A field that is given no value is null. */
 function fieldsOf(domain: DeclaredDomain | undefined) {
   return Object.fromEntries((domain?.fields ?? []).map(({ name, given }) => [name, given ?? null]));
 }
 
 function configText(config: ReturnType<typeof configOf>): string[] {
-  const { dialect, target, failOn, rules, waivers, types, columns, judge } = config;
+  const { dialect, target, failOn, conventions, rules, waivers, types, columns, judge } = config;
   const section = (heading: string, rows: readonly (readonly string[])[]) =>
     rows.length === 0
       ? []
@@ -118,7 +132,7 @@ function configText(config: ReturnType<typeof configOf>): string[] {
   return [
     ...section(
       'Settings',
-      Object.entries({ dialect, target, fail_on: failOn }).map(([name, each]) => [
+      Object.entries({ dialect, target, fail_on: failOn, conventions }).map(([name, each]) => [
         name,
         each.value,
         each.from,

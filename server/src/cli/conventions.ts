@@ -39,7 +39,8 @@ export function registerConventions(program: Command): void {
 }
 
 async function runConventions(dir: string | undefined, flags: ConventionsFlags): Promise<void> {
-  const opened = openFromFlags(dir, flags);
+  // A package may have only macros, or only sources.
+  const opened = openFromFlags(dir, flags, { needsModel: false });
   const { analysis } = opened;
   const conventions = await conventionsOf(opened);
   const file = conventions?.file()?.file;

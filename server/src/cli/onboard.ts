@@ -1,4 +1,5 @@
 import { counted } from '../../../shared/src/counted';
+import { findConfig } from '../conventions/config/find';
 import { grouped } from '../../../shared/src/grouped';
 import { bySeverity } from '../../../shared/src/severity';
 import { relativePath } from '../workspace/reported';
@@ -22,8 +23,12 @@ export function runOnboard(dir: string | undefined, flags: ProjectFlags): void {
   const top = topFindings(checked);
   const where = dir === undefined ? '' : ` ${/^[\w./-]+$/.test(dir) ? dir : JSON.stringify(dir)}`;
   const model = printable((top[0]?.node ?? analysis.checked()[0])?.name ?? 'MODEL');
+  const config = findConfig(analysis)?.file;
+  const conventions =
+    config && `the checks of ${printable(relativePath(analysis, config))}, which check runs too`;
   const next = [
     [`grainline check${where}`, 'every finding; exits 1 at the gate, for CI'],
+    ...(conventions ? [[`grainline conventions${where}`, conventions] as const] : []),
     [
       `grainline inventory --select ${model}${where}`,
       'what a row is, and where each column comes from',

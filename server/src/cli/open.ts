@@ -27,7 +27,11 @@ export interface Opened {
   readonly nodes: readonly Node[];
 }
 
-export function openFromFlags(dir: string | undefined, flags: ProjectFlags): Opened {
+export function openFromFlags(
+  dir: string | undefined,
+  flags: ProjectFlags,
+  { needsModel = true } = {},
+): Opened {
   const options = optionsOf(flags);
   const host = createDiskHost();
   const manifest = flags.manifest === undefined ? undefined : canonicalPath(flags.manifest);
@@ -42,7 +46,7 @@ export function openFromFlags(dir: string | undefined, flags: ProjectFlags): Ope
     throw new Refusal(faults.map((fault) => faultText(analysis, fault)).join('\n'));
 
   const all = analysis.checked();
-  if (!all.some(({ kind }) => kind === 'model'))
+  if (needsModel && !all.some(({ kind }) => kind === 'model'))
     throw new Refusal(`${analysis.project.root} has no enabled SQL model.`);
   if (flags.select === undefined) {
     if (dir !== undefined) warnOfPart(dir, analysis, all);

@@ -35,12 +35,14 @@ export function defineArtifact<Entry>(
   }, BY_VALUE);
   const fileOf = ({ artifactsFolder }: CheckContext) => childPath(artifactsFolder, name);
   const shown = (context: CheckContext) => shownPath(fileOf(context), context);
+  // Artifacts are not in git, so a baseline is given today's.
+  const holder = ({ present, analysis }: CheckContext) => present ?? analysis;
   return {
     lacks(context) {
-      const { fault } = contents(context.analysis, fileOf(context));
+      const { fault } = contents(holder(context), fileOf(context));
       return fault && `${shown(context)} ${fault}. ${advice}`;
     },
-    entry: (id, context) => entry(context.analysis, fileOf(context) + KEY_SEPARATOR + id),
+    entry: (id, context) => entry(holder(context), fileOf(context) + KEY_SEPARATOR + id),
     omits: (context) => `it is not in ${shown(context)}`,
   };
 }

@@ -12,5 +12,9 @@ export const CHECKS: readonly Check[] = [
 ];
 
 export function checkCalled(nameOrCode: string): Check | undefined {
-  return CHECKS.find(({ name, code }) => name === nameOrCode || code === nameOrCode);
+  const called = RENAMED.get(nameOrCode) ?? nameOrCode;
+  return CHECKS.find(({ name, code }) => name === called || code === called);
 }
+
+/** Earlier names that dbt-bouncer still takes. */
+const RENAMED = new Map([['check_model_description_contains_regex_pattern', 'MO020']]);

@@ -63,6 +63,8 @@ export type Purpose = 'editor' | 'command';
 export interface CheckContext {
   readonly analysis: Analysis;
   readonly resources: Resources;
+  /** If `analysis` is a baseline, the project that it is compared with. */
+  readonly present?: Analysis | undefined;
   /** The package that is checked. */
   readonly packageName: string;
   /** Where `catalog.json`, `run_results.json` and `info_schema` are looked for. */

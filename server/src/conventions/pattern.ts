@@ -6,6 +6,9 @@ export { compilePattern, type Pattern };
 /** White space around it is dropped, as dbt-bouncer does. */
 export const pattern = patternSchema((source) => compilePattern(source.trim()));
 
+/** One or a list of them. */
+export const patterns = z.preprocess((given) => [given].flat(), z.array(pattern)).default([]);
+
 /** `.` also matches a line break. */
 export const multilinePattern = patternSchema((source) => compilePattern(source.trim(), 's'));
 

@@ -1,5 +1,6 @@
 import { counted } from '../../../shared/src/counted';
 import type { NodeId } from '../project/node';
+import { atOnce } from '../workspace/at-once';
 import type { CheckClass } from '../workspace/check-class';
 import type { Finding } from '../workspace/findings';
 import type { Subject } from './check';
@@ -23,42 +24,64 @@ export interface Tally {
 
 /** With `only`, just those resources are inspected. */
 export function survey(conventions: Conventions, only?: ReadonlySet<NodeId>): Survey {
+  return atOnce(surveying(conventions, only));
+}
+
+/** The same, with a pause after each resource. */
+export function* surveying(
+  conventions: Conventions,
+  only?: ReadonlySet<NodeId>,
+): Generator<void, Survey> {
   const tallies = new Map(
     conventions.config().entries.map((entry): [Entry, Tally] => {
-      const lacks = entry.check ? conventions.lacks(entry) : entry.reason;
-      return [entry, { entry, lacks, passed: 0, failed: [], notRun: [] }];
+      return [entry, { entry, lacks: conventions.lacks(entry), passed: 0, failed: [], notRun: [] }];
     }),
   );
-  const inspections = conventions
-    .subjects()
-    .filter((id) => only?.has(id) ?? true)
-    .flatMap((id) => conventions.inspect(id) ?? []);
-  for (const { subject, results } of inspections) {
-    for (const result of results) {
+  const findings: Finding[] = [];
+  const isFirst = firstOfItsKind();
+  for (const id of conventions.subjects().filter((each) => only?.has(each) ?? true)) {
+    const inspection = conventions.inspect(id);
+    if (!inspection) continue;
+    const { subject } = inspection;
+    for (const result of inspection.results) {
       const tally = tallies.get(result.entry);
       if (!tally) continue;
       if (result.status === 'not_run') tally.notRun.push({ subject, reason: result.reason });
       else if (result.status === 'failed') tally.failed.push(subject);
       else tally.passed += 1;
     }
+    for (const finding of inspection.findings) if (isFirst(finding)) findings.push(finding);
+    yield;
   }
-  return {
-    findings: inspections.flatMap(({ findings }) => findings),
-    tallies: [...tallies.values()],
+  return { findings, tallies: [...tallies.values()] };
+}
+
+/** A filter. What a source's entry lacks, each of its tables lacks, and one finding says it. */
+export function firstOfItsKind(): (finding: Finding) => boolean {
+  const seen = new Set<string>();
+  return ({ rule, severity, node, place, message, suppressedBy }) => {
+    if (!node.id.startsWith('source.')) return true;
+    const key = [rule, severity, place.file, place.start, message, suppressedBy?.kind].join('\n');
+    return !seen.has(key) && Boolean(seen.add(key));
   };
 }
 
 /** An entry that could not be run on even one of its resources is not said to be checked. */
-export function classOf({ entry: { name }, lacks, passed, failed, notRun }: Tally): CheckClass {
+export function classOf(tally: Tally): CheckClass {
+  const { lacks, passed, failed } = tally;
+  const { name } = tally.entry;
   if (lacks !== undefined) return { name, status: 'not_run', reason: lacks };
   const made = `${passed} passed, ${failed.length} failed`;
-  const [first] = notRun;
-  if (first) {
-    const more = notRun.length > 1 ? ` and ${counted(notRun.length - 1, 'other')}` : '';
-    const reason = `${made}. Not run on \`${first.subject.label}\`${more}: ${first.reason}`;
-    return { name, status: 'not_run', reason };
-  }
+  const rest = undecidedText(tally);
+  if (rest !== undefined) return { name, status: 'not_run', reason: `${made}. ${rest}` };
   return passed + failed.length > 0
     ? { name, status: 'checked', reason: made }
     : { name, status: 'not_applicable', reason: 'No resource is in its scope.' };
+}
+
+/** Undefined if it was run on every resource that it concerns. */
+export function undecidedText({ notRun }: Tally): string | undefined {
+  const [first] = notRun;
+  const more = notRun.length > 1 ? ` and ${counted(notRun.length - 1, 'other')}` : '';
+  return first && `Not run on \`${first.subject.label}\`${more}: ${first.reason}`;
 }

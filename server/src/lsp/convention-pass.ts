@@ -1,6 +1,8 @@
 import { append } from '../../../shared/src/grouped';
+import type { Entry } from '../conventions/config/entries';
 import type { Conventions } from '../conventions/conventions';
 import { configFileOf, openConventions } from '../conventions/open';
+import { firstOfItsKind, surveying, undecidedText } from '../conventions/survey';
 import { projectFile } from '../project/layout';
 import type { Finding, Findings } from '../workspace/findings';
 import type { OpenProject } from '../workspace/workspace';
@@ -13,11 +15,20 @@ export interface LoadingDesk {
   log(error: unknown): void;
 }
 
+interface Swept {
+  readonly byFile: ReadonlyMap<string, readonly Finding[]>;
+  /** Why an entry was not run on some resources, by `keyOf`. */
+  readonly undecided: ReadonlyMap<string, string | undefined>;
+}
+
+/** Stands for a file, for the findings about the project as a whole. They wait for a save. */
+const WHOLE_PROJECT = '';
+
 /** Gives the passes the findings of a team's conventions. They have one owner for each file. */
 export class ConventionPass {
   private readonly opened = new WeakMap<Findings, Conventions>();
   /** As of the last sweep. Until there has been one, a check of the graph is too slow for typing. */
-  private readonly swept = new WeakMap<Findings, ReadonlyMap<string, readonly Finding[]>>();
+  private readonly swept = new WeakMap<Findings, Swept>();
   /** The count of changes on disk when each project was last loaded. */
   private readonly loadedAt = new WeakMap<Findings, number>();
 
@@ -40,42 +51,46 @@ export class ConventionPass {
   }
 
   /** A project's findings, by file. */
-  *all({ analysis, findings }: OpenProject): Generator<void, Map<string, Finding[]>> {
+  *all({ findings }: OpenProject): Generator<void, Map<string, Finding[]>> {
     const byFile = new Map<string, Finding[]>();
     const conventions = this.opened.get(findings);
     if (!conventions?.file()) return byFile;
-    yield* analysis.project.resources.prepare();
-    for (const id of conventions.subjects()) {
-      for (const each of conventions.inspect(id)?.findings ?? [])
-        append(byFile, each.place.file, each);
-      yield;
-    }
-    this.swept.set(findings, byFile);
-    return new Map([...byFile].map(([file, found]) => [file, distinct(found)]));
+    yield* conventions.prepare();
+    const { findings: found, tallies } = yield* surveying(conventions);
+    for (const each of found)
+      append(byFile, each.node.id.startsWith('project.') ? WHOLE_PROJECT : each.place.file, each);
+    const undecided = new Map(tallies.map((tally) => [keyOf(tally.entry), undecidedText(tally)]));
+    this.swept.set(findings, { byFile, undecided });
+    return byFile;
   }
 
   /** Undefined for a file whose findings wait for a sweep, since they are of resources elsewhere. */
   *in(file: string, { analysis, findings }: OpenProject): Generator<void, Finding[] | undefined> {
-    const swept = this.swept.get(findings);
-    const conventions = swept && this.opened.get(findings);
-    const config = conventions?.file()?.file;
+    const [swept, conventions] = [this.swept.get(findings), this.opened.get(findings)];
     const { root, resources } = analysis.project;
-    if (!conventions || [undefined, file].includes(config) || file === projectFile(root)) return;
+    if (!swept || !conventions?.file() || file === projectFile(root)) return undefined;
     const found: Finding[] = [];
     const own = resources.inFile(file);
-    // A breach by a parent, or by the project, can be marked here too.
+    // A breach by a parent can be marked here too.
     const parents = own.flatMap((id) => resources.get(id)?.dependsOn.nodes ?? []);
-    const marked = (swept.get(file) ?? []).map(({ node }) => node.id);
+    const marked = (swept.byFile.get(file) ?? []).map(({ node }) => node.id);
     for (const id of new Set([...own, ...parents, ...marked])) {
       found.push(...(conventions.inspect(id)?.findings ?? []));
       yield;
     }
-    return distinct(found.filter(({ place }) => place.file === file));
+    return found.filter(({ place }) => place.file === file).filter(firstOfItsKind());
   }
 
-  mistakes({ findings }: OpenProject): ProjectMistake[] {
-    const faults = this.opened.get(findings)?.faults() ?? [];
-    return faults.map((fault) => ({ ...fault, code: 'invalid_conventions' }));
+  /** What is wrong in the settings, and which entries are not run. Projects may share a file. */
+  mistakes(projects: readonly OpenProject[]): ProjectMistake[] {
+    const all = projects.flatMap((project): ProjectMistake[] => {
+      const faults = this.opened.get(project.findings)?.faults() ?? [];
+      return [
+        ...faults.map((fault) => ({ ...fault, code: 'invalid_conventions' as const })),
+        ...this.notRun(project),
+      ];
+    });
+    return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
   }
 
   fileOf({ findings }: OpenProject): string | undefined {
@@ -85,10 +100,23 @@ export class ConventionPass {
   ownerOf({ analysis }: OpenProject, file: string): string {
     return `${analysis.project.root} conventions ${file}`;
   }
+
+  private notRun({ findings }: OpenProject): ProjectMistake[] {
+    const conventions = this.opened.get(findings);
+    if (!conventions) return [];
+    return conventions.config().entries.flatMap((entry) => {
+      if (!entry.check && entry.isMistaken) return [];
+      const lacks = conventions.lacks(entry);
+      const message = lacks
+        ? `Not run. ${lacks}`
+        : this.swept.get(findings)?.undecided.get(keyOf(entry));
+      const { file, ...span } = conventions.placeOf(entry);
+      return message === undefined ? [] : { code: 'convention_not_run', file, span, message };
+    });
+  }
 }
 
-/** What a source's entry lacks, each of its tables lacks. One squiggle says it. */
-function distinct(found: readonly Finding[]): Finding[] {
-  const keyOf = ({ rule, place, message }: Finding) => `${rule} ${place.start} ${message}`;
-  return [...new Map(found.map((each) => [keyOf(each), each])).values()];
+/** It outlasts most typing in the configuration. */
+function keyOf({ name, path }: Entry): string {
+  return [name, ...path].join();
 }

@@ -38,9 +38,14 @@ export function diagnosticOf({ id, rule, severity, range, message, related }: Fi
   };
 }
 
-/** A mistake in the project itself, which no rule raised and no `noqa` can silence. */
+/** A mistake or a lack in the project itself, which no rule raised and no `noqa` can silence. */
 export interface ProjectMistake extends Fault {
-  readonly code: 'invalid_project' | 'invalid_settings' | 'invalid_conventions' | 'ref_cycle';
+  readonly code:
+    | 'invalid_project'
+    | 'invalid_settings'
+    | 'invalid_conventions'
+    | 'convention_not_run'
+    | 'ref_cycle';
 }
 
 export function diagnosticOfMistake(
@@ -50,7 +55,7 @@ export function diagnosticOfMistake(
   return {
     source: 'grainline',
     code,
-    severity: DiagnosticSeverity.Error,
+    severity: SEVERITIES[code === 'convention_not_run' ? 'info' : 'error'],
     range: rangeOf(lines, span ?? lines.span(0)),
     message,
   };

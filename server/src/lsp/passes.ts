@@ -83,6 +83,7 @@ export class Passes {
     for (const [file, followed] of this.followed)
       if (this.isUnsaved(file)) for (const owner of followed) owners.add(owner);
     publisher.board.keepOnly(owners);
+    mistakes.push(...this.conventions.mistakes(this.workspace.usable()));
     const settingsFiles = projects.flatMap((each) => [
       settingsFileOf(each.analysis.project),
       this.conventions.fileOf(each),
@@ -155,7 +156,6 @@ export class Passes {
     yield* prepareSettings(analysis);
     mistakes.push(...settingsMistakes(analysis));
     yield* this.logging(this.allConventions(project, owners));
-    mistakes.push(...this.conventions.mistakes(project));
     if (!changesFirst) yield* this.logging(changes.compare(workspace, project));
     yield* this.logging(changes.checkWhole(workspace, project));
     progress.setFaults([...analysis.project.faults(), ...findings.storedFaults()]);
@@ -165,26 +165,43 @@ export class Passes {
   private *conventionsIn(file: string, halfTyped: boolean): Generator<void> {
     const { conventions, workspace } = this;
     const { publisher } = this.desk;
-    const configured = workspace.usable().filter((each) => conventions.fileOf(each) === file);
-    for (const project of configured.slice(0, 1))
-      publisher.replaceMistakes(file, 'invalid_conventions', conventions.mistakes(project));
-    for (const project of halfTyped ? [] : workspace.around(file)) {
-      const found = yield* conventions.in(file, project);
-      if (!found) continue;
-      const owner = conventions.ownerOf(project, file);
-      this.followed.get(file)?.add(owner);
-      publisher.board.post(owner, project.analysis, found);
+    const isSettings = workspace
+      .usable()
+      .some((each) =>
+        [conventions.fileOf(each), settingsFileOf(each.analysis.project)].includes(file),
+      );
+    if (isSettings) {
+      const mistakes = conventions.mistakes(workspace.usable()).filter((it) => it.file === file);
+      for (const code of ['invalid_conventions', 'convention_not_run'] as const)
+        publisher.replaceMistakes(
+          file,
+          code,
+          mistakes.filter((it) => it.code === code),
+        );
+      return;
     }
+    const project = halfTyped ? undefined : this.conventionsAt(file);
+    const found = project && (yield* conventions.in(file, project));
+    if (!found) return;
+    const owner = conventions.ownerOf(project, file);
+    this.followed.get(file)?.add(owner);
+    publisher.board.post(owner, project.analysis, found);
   }
 
   private *allConventions(project: OpenProject, owners: Set<string>): Generator<void> {
     for (const [file, found] of yield* this.conventions.all(project)) {
+      if ((this.conventionsAt(file) ?? project).analysis !== project.analysis) continue;
       const owner = this.conventions.ownerOf(project, file);
       owners.add(owner);
       if (!this.isFollowed(file, owner))
         this.desk.publisher.board.post(owner, project.analysis, found);
       yield;
     }
+  }
+
+  /** Of projects that share a file, one has its conventions shown there. */
+  private conventionsAt(file: string): OpenProject | undefined {
+    return this.workspace.around(file).find((each) => this.conventions.fileOf(each) !== undefined);
   }
 
   /** Whether an owner's findings in a file come from its buffer, so that a sweep must leave them. */

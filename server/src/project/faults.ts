@@ -66,7 +66,7 @@ export function faultsOf(parts: Parts): Fault[] {
 
 export function settingsFaultsOf(
   parts: Parts,
-  project: Pick<Project, 'exposures' | 'nodes' | 'select'>,
+  project: Pick<Project, 'exposures' | 'name' | 'nodes' | 'resources' | 'select'>,
 ): Fault[] {
   const { settingsFile, registry, positions } = parts;
   const broken = parts.yaml(settingsFile).fault;

@@ -10,21 +10,26 @@ import type { Complaint, Settings } from './settings';
 export function checkNames(
   file: string,
   settings: Settings,
-  project: Pick<Project, 'nodes' | 'select' | 'exposures'>,
+  project: Pick<Project, 'name' | 'nodes' | 'select' | 'exposures' | 'resources'>,
   declared: ReadonlySet<string>,
   statedOf: (node: Node) => StatedSettings,
 ): Complaint[] {
+  const { resources } = project;
   const at = (...path: YamlPath['path']) => ({ file, path });
   const unknownModel = (name: string, where: YamlPath, part: Complaint['part']): Complaint[] =>
     declared.has(name)
       ? []
       : [{ at: where, part, message: `Unknown model "${name}".${didYouMean(name, declared)}` }];
-  // A finding can also be about an exposure, a whole source or a layer.
+  // A finding can also be about a layer, an exposure, a whole source, the project, a macro or a test.
   const isOtherSubject = (name: string) =>
     !declared.has(name) &&
     (name.startsWith('layer:') ||
       project.exposures().some((exposure) => exposure.name === name) ||
-      project.nodes().some(({ sourceName }) => sourceName === name));
+      project.nodes().some(({ sourceName }) => sourceName === name) ||
+      name === project.name() ||
+      (['macro', 'unit_test', 'semantic_model', 'test'] as const).some((kind) =>
+        resources.ids(kind).some((id) => id.includes(name) && resources.get(id)?.label === name),
+      ));
 
   return [
     ...Object.entries(settings.rules).flatMap(([rule, { select }]): Complaint[] => {

@@ -79,6 +79,7 @@ export class Findings {
   /** A later layer's findings on one resource, once that layer has been opened. */
   conventions: ((id: NodeId) => readonly Finding[]) | undefined;
   private readonly selected: (selector: string) => ReadonlySet<NodeId>;
+  private readonly hasNoqa: (file: string) => boolean;
   private readonly fileDirectives: (file: string) => readonly Directive[];
 
   constructor(readonly analysis: Analysis) {
@@ -88,6 +89,7 @@ export class Findings {
       const picked = project.select(selector);
       return 'nodes' in picked ? picked.nodes : new Set<NodeId>();
     });
+    this.hasNoqa = host.memo((file: string) => /noqa/i.test(host.read(file)?.text ?? ''));
     this.fileDirectives = host.memo((file: string) =>
       directivesInText(host.read(file)?.text ?? '', /\.ya?ml$/i.test(file) ? IN_YAML : IN_CODE),
     );
@@ -184,6 +186,8 @@ export class Findings {
 
   /** The `noqa` comments of the file that a finding is in. */
   directivesAround({ node, place }: Finding): readonly Directive[] {
+    // Spares the analysis of a model whose finding did not need one.
+    if (!this.hasNoqa(place.file)) return [];
     const inSql = place.file === node.file && node.language === 'sql';
     const digest =
       inSql && this.analysis.project.node(node.id) ? this.analysis.digest(node.id) : undefined;

@@ -27,10 +27,19 @@ export function settingsFaults(analysis: Analysis): Fault[] {
 }
 
 function unknownRules(analysis: Analysis): Fault[] {
-  const file = settingsFileOf(analysis.project);
-  const { rules, waivers } = analysis.project.settings();
   const known = RULE_TEXTS.map(({ name }) => name);
-  const named: Named[] = [
+  return rulesNamed(analysis)
+    .filter(({ name }) => !known.includes(name) && !isConvention(name))
+    .map((each) =>
+      faultAt(analysis, each, `Unknown rule "${each.name}".${didYouMean(each.name, known)}`),
+    );
+}
+
+/** Under `rules` and `waivers` in `grainline.yml`. */
+export function rulesNamed({ project }: Analysis): Named[] {
+  const file = settingsFileOf(project);
+  const { rules, waivers } = project.settings();
+  return [
     ...Object.keys(rules).map((name) => ({
       name,
       at: { file, path: ['rules', name] },
@@ -41,11 +50,6 @@ function unknownRules(analysis: Analysis): Fault[] {
       at: { file, path: ['waivers', index, 'rule'] },
     })),
   ];
-  return named
-    .filter(({ name }) => !known.includes(name) && !isConvention(name))
-    .map((each) =>
-      faultAt(analysis, each, `Unknown rule "${each.name}".${didYouMean(each.name, known)}`),
-    );
 }
 
 /** An entry that several nodes share, as a model's versions do, need only fit one of them. */

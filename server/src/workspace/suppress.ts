@@ -1,3 +1,4 @@
+import { isConvention } from '../rules/convention-names';
 import { codeOf, type Directive } from '../rules/noqa';
 import { applied, type Edit, type FileFix } from '../text/edit';
 import type { Span } from '../text/span';
@@ -64,7 +65,8 @@ export function silencingFile(finding: Finding, findings: Findings): FileFix | u
 export function waiving({ rule, node }: Finding, { analysis }: Findings): WaiverFix | undefined {
   const file = settingsFileOf(analysis.project);
   const saved = analysis.host.read(file);
-  if (saved?.fault !== undefined || !analysis.project.node(node.id)) return undefined;
+  const isNamed = isConvention(rule) || analysis.project.node(node.id) !== undefined;
+  if (saved?.fault !== undefined || !isNamed) return undefined;
   const edit = addingWaiver(analysis.lines(file), { model: node.label, rule, reason: PLACEHOLDER });
   if (!edit) return undefined;
   const start = edit.start + edit.text.indexOf(PLACEHOLDER);
@@ -91,6 +93,9 @@ function firstThatWorks(
   const { analysis } = findings;
   const { node } = finding;
   const { file } = finding.place;
+  // In a macro or a test, nothing would tell us that the comment had changed the SQL.
+  const isRendered = analysis.project.node(node.id)?.file === file;
+  if (isConvention(finding.rule) && /\.sql$/i.test(file) && !isRendered) return undefined;
   const { text } = analysis.lines(file);
   const before = renderedWords(node, analysis);
   const edit = candidates.find((each) =>

@@ -2,28 +2,26 @@ import { z } from 'zod';
 import { withThousands } from '../../../../shared/src/counted';
 import { listed, quoted } from '../../facts/evidence';
 import { dig } from '../../project/data';
-import type { ResourceColumn, ResourceOf } from '../../project/resources/resource';
+import type { RelationResource, ResourceColumn } from '../../project/resources/resource';
 import { defineCheck, type Breach, type Check, type CheckContext, type Outcome } from '../check';
-import { selectItemOf } from '../select-item';
+import { columnBreach } from '../shapes/column-places';
 import { columnBreaches } from '../shapes/columns';
 import { oneOf } from '../shapes/wording';
 import { CATALOG, type CatalogColumn, type CatalogTable } from './catalog';
 
-export type Relation = ResourceOf<'model' | 'seed' | 'snapshot' | 'source'>;
-
 /** A resource with what the catalog says of it. */
 export interface Built {
-  readonly relation: Relation;
+  readonly relation: RelationResource;
   readonly table: CatalogTable;
   readonly context: CheckContext;
 }
 
 interface CatalogShape<Parameters extends z.ZodObject> {
   readonly summary: string;
-  readonly on: readonly Relation['kind'][];
+  readonly on: readonly RelationResource['kind'][];
   readonly parameters: Parameters;
   /** Default: every resource of its kinds. */
-  readonly concerns?: (relation: Relation) => boolean;
+  readonly concerns?: (relation: RelationResource) => boolean;
   readonly check: (built: Built, parameters: z.output<Parameters>) => Iterable<Outcome>;
 }
 
@@ -33,21 +31,36 @@ export function catalogRow<Parameters extends z.ZodObject>(
   name: string,
   { summary, on, parameters, concerns, check }: CatalogShape<Parameters>,
 ): Check {
-  return defineCheck<Relation['kind'], Parameters>({
+  return defineCheck<RelationResource['kind'], Parameters>({
     ...{ code, name, summary, on, parameters },
     lacks: CATALOG.lacks,
     check(relation, values, context) {
       if (relation.config.materialized === 'ephemeral' || concerns?.(relation) === false) return [];
       const table = CATALOG.entry(relation.id, context);
       if (!table) return [{ undecided: CATALOG.omits(context) }];
-      return check({ relation, table, context }, values);
+      const then = context.present ? tableThen(table, relation, context) : table;
+      return check({ relation, table: then, context }, values);
     },
   });
 }
 
+/** Today's catalog has columns that a baseline's SQL did not make, and their breaches are new. */
+function tableThen(
+  table: CatalogTable,
+  { id }: RelationResource,
+  { analysis }: CheckContext,
+): CatalogTable {
+  const summary = analysis.summary(id);
+  if (!summary || summary.open) return table;
+  const made = new Set(summary.columns.map(({ name }) => name.toLowerCase()));
+  const wasMade = ({ name }: CatalogColumn) =>
+    [name, name.split('.')[0]].some((each) => made.has(each?.toLowerCase() ?? ''));
+  return { ...table, columns: table.columns.filter(wasMade) };
+}
+
 export const caseParameters = z.object({ case_sensitive: z.boolean().default(true) });
 
-export function allDeclared(on: Relation['kind']): CatalogShape<typeof caseParameters> {
+export function allDeclared(on: RelationResource['kind']): CatalogShape<typeof caseParameters> {
   return {
     summary: `Each column that a ${on} has in the warehouse is declared in YAML.`,
     on: [on],
@@ -96,12 +109,8 @@ export function* breachesIn(
 ): Generator<Breach> {
   for (const column of table.columns) {
     const predicate = fault(column);
-    if (predicate === undefined) continue;
-    const { name } = column;
-    const entry = relation.columns.find((each) => each.name.toLowerCase() === name.toLowerCase());
-    const item = () => selectItemOf(relation.id, name, context.analysis);
-    const at = mended === 'sql' ? (item() ?? entry?.at) : (entry?.at ?? item());
-    yield* columnBreaches(relation, [{ name, at }], () => predicate);
+    if (predicate !== undefined)
+      yield* columnBreach(mended, [relation, column.name], predicate, context);
   }
 }
 

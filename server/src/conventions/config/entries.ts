@@ -1,13 +1,14 @@
 import { z } from 'zod';
-import { asList, asMap, asText, below, dig, isMap } from '../../project/data';
+import { asFlag, asList, asMap, asText, below, dig, isMap } from '../../project/data';
 import type { Data, DataMap, YamlPath } from '../../project/node';
 import { validate, type Complaint } from '../../project/settings';
 import type { Severity } from '../../rules/rule';
 import { didYouMean } from '../../text/nearest';
 import { checkCalled, CHECKS } from '../catalogue';
 import { CATEGORIES, categoryOf, type Category, type Check } from '../check';
-import { pattern, type Pattern } from '../pattern';
+import { patterns, type Pattern } from '../pattern';
 import { selectorSchema } from '../selector';
+import { MATERIALIZATIONS } from '../shapes/config';
 import type { ConfigFile } from './file';
 
 /** A team's configuration once it is understood. */
@@ -28,6 +29,8 @@ interface Listed {
 export interface SkippedEntry extends Listed {
   readonly check?: undefined;
   readonly reason: string;
+  /** A complaint gives the reason too. */
+  readonly isMistaken: boolean;
 }
 
 /** A check with its parameters, under the settings that it inherits. */
@@ -44,7 +47,6 @@ export interface ReadyEntry extends Listed {
 }
 
 const text = z.string().optional();
-const patterns = z.preprocess((given) => asList(given as Data), z.array(pattern)).default([]);
 
 const inherited = {
   include: patterns,
@@ -69,9 +71,7 @@ const commonSchema = z.object({
   description: text,
   index: z.int().optional(),
   language: z.enum(['sql', 'python']).optional(),
-  materialization: z
-    .enum(['ephemeral', 'incremental', 'table', 'view', 'dynamic_table', 'materialized_view'])
-    .optional(),
+  materialization: z.enum(MATERIALIZATIONS).optional(),
 });
 
 /** A mistake in one entry costs that entry. One at the top level costs them all. */
@@ -102,7 +102,7 @@ function entryOf(
   const named = below(at, key);
   const listed = { name: check?.name ?? called ?? category, path: named.path };
   const skipped = (reason: string, complaints: readonly Complaint[] = []) => ({
-    entry: { ...listed, reason },
+    entry: { ...listed, reason, isMistaken: !top || complaints.length > 0 },
     complaints,
   });
   const refused = (message: string) => skipped(message, [{ at: named, part: 'value', message }]);
@@ -113,14 +113,16 @@ function entryOf(
     return refused(`${check.name} belongs under ${categoryOf(check)}.`);
 
   const common = validate(commonSchema, written, at);
-  const own = validate(check.parameters.strict(), ownParameters(written, check, data), at);
+  const schema = check.parameters.strict();
+  const own = validate(schema, unquoted(ownParameters(written, check, data), schema), at);
   const complaints = [...common.complaints, ...own.complaints];
   if (!common.value || !own.value) return skipped(complaints[0]?.message ?? '', complaints);
   if (!top) return skipped('The settings at the top of the configuration are not valid.');
   const { description, include, exclude, selector, severity, materialization, language } =
     common.value;
   const entry: ReadyEntry = {
-    ...{ ...listed, check, parameters: own.value, description, materialization, language },
+    ...{ ...listed, check, parameters: own.value, materialization, language },
+    description: description?.trim() ? description.trim().replace(/\s+/g, ' ') : undefined,
     severity: (top.severity ?? severity) === 'warn' ? 'warning' : 'error',
     include: include.length > 0 ? include : top.include,
     exclude: exclude.length > 0 ? exclude : top.exclude,
@@ -139,11 +141,25 @@ function ownParameters(written: DataMap, { parameters }: Check, top: DataMap): D
   );
 }
 
+/** dbt-bouncer takes a number or a flag that is written as a text. */
+function unquoted(given: DataMap, schema: z.ZodType): DataMap {
+  const mended = (schema.safeParse(given).error?.issues ?? []).flatMap((issue) => {
+    const [key] = issue.path;
+    const value = typeof key === 'string' && given[key];
+    if (issue.code !== 'invalid_type' || typeof value !== 'string') return [];
+    const number = /^\s*\d+(?:\.\d+)?\s*$/.test(value) ? Number(value) : undefined;
+    const meant = issue.expected === 'boolean' ? asFlag(value) : number;
+    return meant === undefined ? [] : [[key, meant] as const];
+  });
+  return { ...given, ...Object.fromEntries(mended) };
+}
+
 function unknownCheck(called: string, hasCustomChecks: boolean): string {
   const names = CHECKS.map(({ name }) => name);
+  const hint = didYouMean(called, names);
   return hasCustomChecks
-    ? 'It is not built in, and custom checks are Python, which Grainline does not run.'
-    : `Grainline does not know this check.${didYouMean(called, names)}`;
+    ? `It is not built in, and custom checks are Python, which Grainline does not run.${hint}`
+    : `Grainline does not know this check.${hint}`;
 }
 
 /** A key with no value, or an empty filter, means the same as no key. */

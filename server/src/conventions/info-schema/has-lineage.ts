@@ -3,14 +3,15 @@ import { quoted } from '../../facts/evidence';
 import type { Lineage } from '../../facts/facts';
 import { unquoted } from '../../facts/names';
 import { pattern } from '../pattern';
+import { columnBreach } from '../shapes/column-places';
 import { shape } from '../shapes/shape';
 import { lineageOf } from './lineage';
-import { columnBreach, unknown } from './shape';
+import { unknown } from './shape';
 
 export const columnsHaveLineage = shape({
   summary: 'Each column of a model is made from something in its parents.',
   on: 'model',
-  parameters: z.object({ exclude_column_name_pattern: pattern.nullish() }),
+  parameters: z.object({ exclude_column_name_pattern: pattern.optional() }),
   passRestsOn: ['properties'],
   *check(model, { exclude_column_name_pattern: excluded }, context) {
     const { analysis } = context;
@@ -31,7 +32,7 @@ export const columnsHaveLineage = shape({
         yield unknown(untraced, context);
     for (const { name, lineage } of summary?.columns ?? [])
       if (name !== '' && matters(name) && readsNothing(lineage))
-        yield* columnBreach('sql', { model, name }, 'is made from no column of a parent', context);
+        yield* columnBreach('sql', [model, name], 'is made from no column of a parent', context);
 
     // A dotted name is a field of a struct.
     const absent = model.columns.filter(
@@ -42,7 +43,7 @@ export const columnsHaveLineage = shape({
     const isSure = analysis.hasDerivedColumns(id);
     for (const { name } of absent) {
       const predicate = 'is declared, but the SQL does not produce it';
-      if (isSure) yield* columnBreach('yaml', { model, name }, predicate, context);
+      if (isSure) yield* columnBreach('yaml', [model, name], predicate, context);
       else yield unknown(`it is not known whether the SQL produces ${quoted(name)}`, context);
     }
   },

@@ -1,17 +1,20 @@
 import { columnFinder } from '../../facts/names';
 import { asFlag, asText, asTexts, isMap } from '../../project/data';
 import type { Data, NodeId } from '../../project/node';
-import type { Resource, ResourceKind, ResourceOf } from '../../project/resources/resource';
+import type {
+  RelationResource,
+  Resource,
+  ResourceKind,
+  ResourceOf,
+} from '../../project/resources/resource';
 import type { CheckContext } from '../check';
+import { entryOf } from '../shapes/column-places';
 import { declaredGrainOf, derivedGrainOf, grainOf, testedKeysOf } from './grain';
 import { lineageOf } from './lineage';
-import { entryOf } from './shape';
 import { scannedOn } from './source-columns';
 import type { Link } from './stored-facts';
 import { type Columns, flag, integer, list, table, type TableMaker, text } from './table';
 import { inferredTypes } from './types';
-
-type Relation = ResourceOf<(typeof RELATIONS)[number]>;
 
 const RELATIONS = ['model', 'seed', 'snapshot', 'source'] as const;
 const IN_DAG = [...RELATIONS, 'analysis', 'test', 'unit_test', 'exposure'] as const;
@@ -40,7 +43,7 @@ const CONFIGURED: Columns<Resource> = {
   config: text(({ config }) => JSON.stringify(JSON.stringify(config))),
 };
 
-const RELATIONAL: Columns<Relation> = {
+const RELATIONAL: Columns<RelationResource> = {
   ...CONFIGURED,
   alias: text(({ alias }) => alias),
   database_name: text(({ database }) => database),

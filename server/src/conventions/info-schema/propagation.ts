@@ -4,9 +4,11 @@ import { dig } from '../../project/data';
 import type { NodeId } from '../../project/node';
 import type { ModelResource, Resource, ResourceColumn } from '../../project/resources/resource';
 import type { CheckContext, Outcome } from '../check';
+import { columnBreach, entryOf } from '../shapes/column-places';
+import { isSet } from '../shapes/config';
 import { doubtAbout, shape } from '../shapes/shape';
 import { lineages, type NodeLineage, type TracedColumn } from './lineage';
-import { columnBreach, entryOf, unknown } from './shape';
+import { unknown } from './shape';
 import type { Link } from './stored-facts';
 
 export const descriptionsPropagate = shape({
@@ -45,7 +47,7 @@ export const publicColumnsUnmarked = shape({
     const isMarked = (column: ResourceColumn) => sets(column, key);
     const setting = quoted(`meta.${key}`);
     for (const { name } of model.columns.filter(isMarked))
-      yield* columnBreach('yaml', { model, name }, `is public, but sets ${setting}`, context);
+      yield* columnBreach('yaml', [model, name], `is public, but sets ${setting}`, context);
     yield* inherited(model, context, {
       isMarked,
       follows: ['copy', 'mod'],
@@ -99,7 +101,7 @@ function* inherited(
     if (entry && search.isMarked(entry)) continue;
     const found = originOf(column, tainted, lineageOf, search);
     if (found.origin !== undefined)
-      yield* columnBreach(search.mended, { model, name }, search.fault(found.origin), context);
+      yield* columnBreach(search.mended, [model, name], search.fault(found.origin), context);
     else if (found.gap !== undefined) yield unknown(found.gap, context);
   }
 }
@@ -175,10 +177,6 @@ function originOf(
   return { gap };
 }
 
-/** As Python has it, an empty list or mapping is false too. */
 function sets({ meta }: ResourceColumn, key: string): boolean {
-  const value = dig(meta, key);
-  return typeof value === 'object' && value !== null
-    ? Object.keys(value).length > 0
-    : Boolean(value);
+  return isSet(dig(meta, key));
 }

@@ -1,17 +1,6 @@
 import type { z } from 'zod';
-import { columnFinder } from '../../facts/names';
 import type { NodeId } from '../../project/node';
-import type { ModelResource, Resource, ResourceColumn } from '../../project/resources/resource';
-import {
-  defineCheck,
-  type Breach,
-  type Check,
-  type CheckContext,
-  type Subject,
-  type Undecided,
-} from '../check';
-import { selectItemOf } from '../select-item';
-import { columnBreaches } from '../shapes/columns';
+import { defineCheck, type Check, type CheckContext, type Subject, type Undecided } from '../check';
 import { row, type Shape } from '../shapes/shape';
 import { loadStoredSchema, storedSchema } from './stored';
 import type { StoredNode } from './stored-facts';
@@ -60,26 +49,4 @@ export function gapOf(id: NodeId, { analysis }: CheckContext): string | undefine
   if (node?.language === 'python') return `\`${node.label}\` is a Python model`;
   const { gap } = analysis.digest(id);
   return node && gap && `the SQL of \`${node.label}\` could not be read in full: ${gap.reason}`;
-}
-
-export function entryOf(resource: Resource | undefined, name: string): ResourceColumn | undefined {
-  if (!resource || !('columns' in resource)) return undefined;
-  const find = finders.get(resource) ?? columnFinder(resource.columns);
-  finders.set(resource, find);
-  return find(name);
-}
-
-const finders = new WeakMap<Resource, (name: string) => ResourceColumn | undefined>();
-
-/** Marks a column where it is best mended, or else in the model's other file. */
-export function columnBreach(
-  mended: 'sql' | 'yaml',
-  { model, name }: { readonly model: ModelResource; readonly name: string },
-  predicate: string,
-  { analysis }: CheckContext,
-): Iterable<Breach> {
-  const entry = entryOf(model, name)?.at;
-  const item = () => selectItemOf(model.id, name, analysis);
-  const at = mended === 'sql' ? (item() ?? entry) : (entry ?? item());
-  return columnBreaches(model, [{ name, at }], () => predicate);
 }

@@ -7,7 +7,7 @@ import { below } from '../../project/data';
 import type { Engine } from '../../project/project';
 import { parseTypeName } from '../../sql/parse';
 import type { CheckContext } from '../check';
-import { selectItemOf } from '../select-item';
+import { selectItemOf } from '../shapes/column-places';
 import { shape } from '../shapes/shape';
 import { gapOf, storedNode, unknown } from './shape';
 

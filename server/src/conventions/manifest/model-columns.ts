@@ -31,8 +31,8 @@ export const MODEL_COLUMN_CHECKS: readonly Check[] = [
     on: 'model',
     parameters: z.object({
       column_name_pattern: untrimmedPattern,
-      target_column_pattern: untrimmedPattern.nullish(),
-      target_model_pattern: untrimmedPattern.nullish(),
+      target_column_pattern: untrimmedPattern.optional(),
+      target_model_pattern: untrimmedPattern.optional(),
     }),
     restsOn: ['properties'],
     *check(model, values, context) {
@@ -143,8 +143,8 @@ function needsTest(test: string, names: Pattern): string {
 
 function targetFault(
   test: TestResource,
-  models: Pattern | null | undefined,
-  columns: Pattern | null | undefined,
+  models: Pattern | undefined,
+  columns: Pattern | undefined,
 ): string | undefined {
   const [field, to] = [argument(test, 'field'), argument(test, 'to')];
   const model = /ref\(['"](\w+)['"]\)/.exec(to)?.[1] ?? to;

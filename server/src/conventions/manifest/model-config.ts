@@ -2,21 +2,12 @@ import { z } from 'zod';
 import { asMap, asText } from '../../project/data';
 import type { Check } from '../check';
 import { pattern } from '../pattern';
-import { isSet, materializationOf } from '../shapes/config';
+import { isSet, materializationOf, MATERIALIZATIONS } from '../shapes/config';
 import { mismatch, named } from '../shapes/names';
 import { atConfig, inEntry } from '../shapes/places';
 import { withLabels, withMetaKeys, withTags } from '../shapes/required';
 import { row } from '../shapes/shape';
 import { oneOf } from '../shapes/wording';
-
-const MATERIALIZATIONS = [
-  'dynamic_table',
-  'ephemeral',
-  'incremental',
-  'materialized_view',
-  'table',
-  'view',
-] as const;
 
 export const MODEL_CONFIG_CHECKS: readonly Check[] = [
   row('MO011', 'check_model_incremental_has_unique_key', {
@@ -90,7 +81,7 @@ export const MODEL_CONFIG_CHECKS: readonly Check[] = [
     summary: 'Each model has an alias of its own, or one that matches a pattern.',
     on: 'model',
     parameters: z.object({
-      alias_pattern: pattern.nullish(),
+      alias_pattern: pattern.optional(),
       require_explicit_alias: z.boolean().default(false),
     }),
     restsOn: ['relation'],

@@ -16,7 +16,7 @@ export const MODEL_PARENT_CHECKS: readonly Check[] = [
   row('LI001', 'check_lineage_permitted_upstream_models', {
     summary: 'A model reads only models whose path matches a pattern.',
     on: 'model',
-    parameters: z.object({ package_name: z.string().nullish(), upstream_path_pattern: pattern }),
+    parameters: z.object({ package_name: z.string().optional(), upstream_path_pattern: pattern }),
     passRestsOn: ['nodes'],
     *check(model, { package_name, upstream_path_pattern: paths }, context) {
       if (!isChecked(package_name, context)) return;
@@ -64,7 +64,7 @@ export const MODEL_PARENT_CHECKS: readonly Check[] = [
     parameters: z.object({
       materializations_to_include: z.array(z.string()).default(['ephemeral', 'view']),
       max_chained_views: limit(3),
-      package_name: z.string().nullish(),
+      package_name: z.string().optional(),
     }),
     check: (model, values, context) =>
       isChecked(values.package_name, context)
@@ -119,7 +119,7 @@ export const MODEL_PARENT_CHECKS: readonly Check[] = [
 ];
 
 /** dbt-bouncer follows parents only if they are in both this package and the checked one. */
-function isChecked(packageName: string | null | undefined, context: CheckContext): boolean {
+function isChecked(packageName: string | undefined, context: CheckContext): boolean {
   return (packageName ?? context.analysis.project.name()) === context.packageName;
 }
 

@@ -24,7 +24,7 @@ export const MODEL_READER_CHECKS: readonly Check[] = [
     on: 'model',
     parameters: z.object({
       min_downstream_models: limit(3),
-      materializations: z.array(z.string()).nullish(),
+      materializations: z.array(z.string()).optional(),
     }),
     check(model, { min_downstream_models: many, materializations }, context) {
       const permitted = materializations?.length ? materializations : ['incremental', 'table'];

@@ -49,7 +49,6 @@ export const MODEL_TEST_CHECKS: readonly Check[] = [
     parameters: z.object({
       accepted_uniqueness_tests: z
         .array(z.string())
-        .nullable()
         .default([
           'dbt_expectations.expect_compound_columns_to_be_unique',
           'dbt_utils.unique_combination_of_columns',
@@ -57,8 +56,7 @@ export const MODEL_TEST_CHECKS: readonly Check[] = [
         ]),
     }),
     breachRestsOn: ['properties'],
-    *check(model, values, context) {
-      const accepted = values.accepted_uniqueness_tests ?? [];
+    *check(model, { accepted_uniqueness_tests: accepted }, context) {
       const tests = testsOn(model, context);
       if (tests.some(({ generic }) => generic && accepted.includes(fullName(generic)))) return;
       const message = `\`${model.label}\` has no test of uniqueness. Add ${oneOf(accepted)}.`;

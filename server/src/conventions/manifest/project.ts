@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Check } from '../check';
-import { pattern } from '../pattern';
+import { pattern, patterns } from '../pattern';
 import { covering, wholePercentage } from '../shapes/coverage';
 import { descriptionFault } from '../shapes/description';
 import { readersOf, readerTally } from '../shapes/graph';
@@ -11,7 +11,7 @@ export const PROJECT_CHECKS: readonly Check[] = [
   row('ME001', 'check_project_name', {
     summary: "The project's name matches a pattern.",
     on: 'project',
-    parameters: z.object({ package_name: z.string().nullish(), project_name_pattern: pattern }),
+    parameters: z.object({ package_name: z.string().optional(), project_name_pattern: pattern }),
     *check(_, { package_name, project_name_pattern: names }, { analysis }) {
       const name = package_name ?? analysis.project.name();
       if (!names.matches(name)) yield { message: mismatch('The project name', name, names) };
@@ -46,7 +46,7 @@ export const PROJECT_CHECKS: readonly Check[] = [
     summary: 'At least a share of the models have a unit test.',
     on: 'project',
     parameters: z.object({
-      include: z.preprocess((given) => [given ?? []].flat(), z.array(pattern)).default([]),
+      include: patterns,
       min_unit_test_coverage_pct: wholePercentage,
     }),
     check: (_, { include, min_unit_test_coverage_pct: percentage }, context) =>

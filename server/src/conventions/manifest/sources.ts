@@ -5,6 +5,7 @@ import { listed } from '../../facts/evidence';
 import { asMap, dig } from '../../project/data';
 import type { DataMap } from '../../project/node';
 import type { Resource, SourceResource } from '../../project/resources/resource';
+import { BY_VALUE } from '../../project/steps';
 import { perAnalysis } from '../../workspace/per-analysis';
 import type { Check, CheckContext, Outcome } from '../check';
 import { pattern } from '../pattern';
@@ -148,9 +149,15 @@ const sourcesByTable = perAnalysis(({ project: { resources } }) => {
   return byTable;
 });
 
+/** A step of its own, so that an edit to one source does not have all inspected again. */
+const sourcesOf = perAnalysis(
+  (analysis, table: string) => sourcesByTable(analysis, undefined).get(table) ?? [],
+  BY_VALUE,
+);
+
 function* duplicates(source: SourceResource, context: CheckContext): Generator<Outcome> {
   const twins: SourceResource[] = [];
-  for (const other of sourcesByTable(context.analysis, undefined).get(source.alias) ?? []) {
+  for (const other of sourcesOf(context.analysis, source.alias)) {
     if (other.id === source.id || other.packageName !== source.packageName) continue;
     const doubt = doubtOf(source, 'relation') ?? doubtAbout(other, 'relation');
     if (doubt) yield doubt;

@@ -16,7 +16,7 @@ export const TEST_CHECKS: readonly Check[] = [
   row('TE003', 'check_test_has_where_config', {
     summary: 'Each data test has a `where`, which may have to match a pattern.',
     on: 'test',
-    parameters: z.object({ regexp_pattern: pattern.nullish() }),
+    parameters: z.object({ regexp_pattern: pattern.optional() }),
     breachRestsOn: ['config'],
     *check(test, { regexp_pattern: expected }, context) {
       const where = asText(test.config.where) ?? '';

@@ -76,6 +76,9 @@ function resultRow<Parameters extends z.ZodObject>(
     on: ['model', 'seed', 'snapshot', 'test', 'unit_test'],
     lacks: RUN_RESULTS.lacks,
     *check({ id, label, config }, values, context) {
+      // Today's run says nothing of a baseline's other code.
+      const { present, resources } = context;
+      if (present && present.project.resources.code(id)?.text !== resources.code(id)?.text) return;
       const result = RUN_RESULTS.entry(id, context);
       const found = result && fault(result, values);
       if (typeof found === 'string') yield { message: `${quoted(label)} ${found}.` };

@@ -5,7 +5,7 @@ import type { Span } from '../../text/span';
 import type { CheckContext, Outcome } from '../check';
 import { compilePattern, multilinePattern, type Pattern } from '../pattern';
 import { limit } from './counts';
-import { firstLineOf, inCode } from './places';
+import { inCode } from './places';
 import { shape } from './shape';
 
 export function withoutPattern<Kind extends 'model' | 'macro'>(on: Kind) {
@@ -17,9 +17,10 @@ export function withoutPattern<Kind extends 'model' | 'macro'>(on: Kind) {
       onCode(resource, context, function* (code) {
         const match = banned.prefix(code.text);
         if (!match) return;
-        const span = firstLineOf(code.text, coreOf(banned)?.search(code.text) ?? match);
+        const span = coreOf(banned)?.search(code.text) ?? match;
         const message = `The code of \`${resource.label}\` matches the banned pattern \`${banned.source}\`.`;
-        yield { message, at: span.end > span.start ? inCode(code, span) : undefined };
+        const isBlank = code.text.slice(span.start, span.end).trim() === '';
+        yield { message, at: isBlank ? undefined : inCode(code, span) };
       }),
   });
 }
@@ -39,7 +40,7 @@ export function withFewLines<Kind extends 'model' | 'macro'>(on: Kind) {
         };
         yield {
           message: `\`${resource.label}\` has ${counted(lines.length, 'line')}. The limit is ${most}.`,
-          at: inCode(code, firstLineOf(code.text, over)),
+          at: inCode(code, over),
         };
       }),
   });

@@ -1,14 +1,12 @@
 import { z } from 'zod';
-import type { ResourceColumn, ResourceOf } from '../../project/resources/resource';
+import type { RelationResource, ResourceColumn } from '../../project/resources/resource';
 import type { Breach, Spot } from '../check';
 import { type Pattern, pattern } from '../pattern';
 import { shape } from './shape';
 import { oneOf } from './wording';
 
-type Relation = ResourceOf<'model' | 'seed' | 'snapshot' | 'source'>;
-
 /** Each column that YAML declares meets a condition. `fault` says how one does not, as a predicate. */
-export function eachColumn<Kind extends Relation['kind'], Parameters extends z.ZodObject>(
+export function eachColumn<Kind extends RelationResource['kind'], Parameters extends z.ZodObject>(
   on: Kind,
   summary: string,
   parameters: Parameters,
@@ -19,7 +17,7 @@ export function eachColumn<Kind extends Relation['kind'], Parameters extends z.Z
     on,
     parameters,
     passRestsOn: ['properties'],
-    check: (relation: Relation, values) =>
+    check: (relation: RelationResource, values) =>
       columnBreaches(relation, relation.columns, (column) => fault(column, values)),
   });
 }
@@ -47,8 +45,8 @@ export function typedColumns<Kind extends 'model' | 'seed'>(on: Kind) {
 export const nameAndTypeParameters = z
   .object({
     column_name_pattern: pattern,
-    type_pattern: pattern.nullish(),
-    types: z.array(z.string()).nullish(),
+    type_pattern: pattern.optional(),
+    types: z.array(z.string()).optional(),
   })
   .refine(({ type_pattern, types }) => (type_pattern ? !types : Boolean(types?.length)), {
     error: 'Give either `type_pattern` or `types`, and not both',

@@ -2,6 +2,15 @@ import { asText, isList, isMap } from '../../project/data';
 import type { Data } from '../../project/node';
 import type { Resource } from '../../project/resources/resource';
 
+export const MATERIALIZATIONS = [
+  'dynamic_table',
+  'ephemeral',
+  'incremental',
+  'materialized_view',
+  'table',
+  'view',
+] as const;
+
 export function materializationOf({ config }: Resource): string {
   return asText(config.materialized) ?? 'view';
 }

@@ -25,11 +25,11 @@ export function described<Kind extends SubjectKind>(on: Kind) {
 }
 
 export const descriptionParameters = z.object({
-  min_description_length: z.int().positive().nullish(),
+  min_description_length: z.int().positive().optional(),
 });
 
 /** Why a description does not count, as a predicate: "has no description". */
-export function descriptionFault(description: string, least?: number | null): string | undefined {
+export function descriptionFault(description: string, least?: number): string | undefined {
   const text = description.trim();
   if (text === '') return 'has no description';
   if (PLACEHOLDERS.has(text.toLowerCase())) return `has only \`${text}\` for a description`;

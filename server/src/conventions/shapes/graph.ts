@@ -4,7 +4,7 @@ import type { Resources } from '../../project/resources/resource';
 import { BY_VALUE } from '../../project/steps';
 import { perAnalysis } from '../../workspace/per-analysis';
 import type { CheckContext } from '../check';
-import type { Tally } from './counts';
+import type { Count } from './counts';
 import { doubtAbout } from './shape';
 
 /** Its parents of one kind, from any package. */
@@ -35,7 +35,7 @@ export function readerTally(
   { id }: Resource,
   kinds: readonly ResourceKind[],
   context: CheckContext,
-): Tally {
+): Count {
   const readers = kinds.flatMap((kind) => checked(context.resources.readers(id), kind, context));
   const known = new Set([id, ...readers.map((reader) => reader.id)]);
   const unsure = kinds

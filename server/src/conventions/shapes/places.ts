@@ -33,10 +33,3 @@ export function atConfig(
 export function inCode({ file, start }: Code, span: Span): Place {
   return { file, start: start + span.start, end: start + span.end };
 }
-
-/** As much of a range as is on its first line that is not blank. */
-export function firstLineOf(text: string, { start, end }: Span): Span {
-  const line = /\S(?:.*\S)?/.exec(text.slice(start, end));
-  if (!line) return { start, end };
-  return { start: start + line.index, end: start + line.index + line[0].length };
-}

@@ -57,6 +57,7 @@ export const RESOURCE_KINDS: readonly ResourceKind[] = [
   'analysis',
 ];
 export type ResourceOf<Kind extends ResourceKind> = Extract<Resource, { readonly kind: Kind }>;
+export type RelationResource = ResourceOf<'model' | 'seed' | 'snapshot' | 'source'>;
 
 /** It holds no offsets, so that editing SQL seldom changes it. */
 interface Described extends Named {

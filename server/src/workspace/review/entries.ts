@@ -1,6 +1,7 @@
 import type { Reach } from '../../../../shared/src/report';
 import type { QueueItem } from '../../../../shared/src/review';
 import type { Named, Node } from '../../project/node';
+import { isConvention } from '../../rules/convention-names';
 import type { NewVerdict, VerdictRecord } from '../../store/verdicts';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../findings';
@@ -115,7 +116,10 @@ function inOrderOfReview(a: Entry, b: Entry): number {
     Math.round((judgment?.probability ?? EXACT_CERTAINTY) * 100);
   const severity = ({ finding }: Entry) => SEVERITY_ORDER[finding?.severity ?? 'none'];
   const start = ({ finding }: Entry) => finding?.place.start ?? 0;
+  // A new check can have hundreds of breaches, and none of them is a wrong result.
+  const isBreach = ({ finding }: Entry) => Number(isConvention(finding?.rule ?? ''));
   return (
+    isBreach(a) - isBreach(b) ||
     Number(isAdvisory(a)) - Number(isAdvisory(b)) ||
     certainty(a) - certainty(b) ||
     severity(a) - severity(b) ||
