@@ -6,7 +6,7 @@ import { migrationBreaksReader } from '../rules/contracts/migration-breaks-reade
 import { missingColumn } from '../rules/contracts/missing-column';
 import { isConvention } from '../rules/convention-names';
 import { keyStoppedHolding } from '../rules/grain/key-stopped-holding';
-import { directiveIn, silencer, type Directive } from '../rules/noqa';
+import { silencer, type Directive } from '../rules/noqa';
 import type { Severity } from '../rules/rule';
 import type { VerdictRecord } from '../store/verdicts';
 import type { Place } from '../text/span';
@@ -20,6 +20,7 @@ import { judgedIn } from './judged/judged';
 import { judgedRaises } from './judged/raising';
 import type { Step } from './memo';
 import { checkMigrations } from './migrations/check';
+import { directivesInFile } from './noqa-comments';
 import { brokenKeysOf } from './observed-keys';
 import { raisedOn } from './practices/breaches';
 import { isPractice } from './practices/wanted';
@@ -91,7 +92,7 @@ export class Findings {
     });
     this.hasNoqa = host.memo((file: string) => /noqa/i.test(host.read(file)?.text ?? ''));
     this.fileDirectives = host.memo((file: string) =>
-      directivesInText(host.read(file)?.text ?? '', /\.ya?ml$/i.test(file) ? IN_YAML : IN_CODE),
+      directivesInFile(file, host.read(file)?.text ?? ''),
     );
     const found = host.memo((id: NodeId) => {
       const node = project.node(id);
@@ -271,17 +272,6 @@ export class Findings {
 
 function byPlace({ place: a }: { place: Place }, { place: b }: { place: Place }): number {
   return a.file.localeCompare(b.file) || a.start - b.start;
-}
-
-const IN_YAML = /(?<=^|\s)#.*noqa.*/gim;
-/** A migration, a reader or a model that cannot be rendered, in whatever language. */
-const IN_CODE = /(?<=^|[\s;,)])(?:#|--|\/\/|\/\*).*noqa.*/gim;
-
-function directivesInText(text: string, comments: RegExp): Directive[] {
-  if (!/noqa/i.test(text)) return [];
-  return [...text.matchAll(comments)].flatMap(
-    (comment) => directiveIn(comment[0], comment.index) ?? [],
-  );
 }
 
 function dismissalBy(verdict: VerdictRecord | undefined): Suppression | undefined {

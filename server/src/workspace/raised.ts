@@ -3,8 +3,8 @@ import type { Site } from '../facts/evidence';
 import type { Host } from '../project/host';
 import type { Node, NodeId } from '../project/node';
 import type { Project } from '../project/project';
-import type { BranchName, RenderedBranch } from '../project/rendering';
-import { directiveIn, type Directive } from '../rules/noqa';
+import type { BranchName } from '../project/rendering';
+import type { Directive } from '../rules/noqa';
 import type { Fix, Report, Rule, RuleContext, Severity, Subject } from '../rules/rule';
 import { runRules } from '../rules/run';
 import type { Dialect } from '../sql/dialects';
@@ -12,6 +12,7 @@ import { tokenize } from '../sql/tokenize';
 import type { FileFix } from '../text/edit';
 import type { Place } from '../text/span';
 import type { AnalysedBranch, Gap, Parents, ReadModel } from './model';
+import { directivesInSql } from './noqa-comments';
 import { writingOf } from './writing';
 
 /** A rule's report, free of the plan. Places in other files are found when they are needed. */
@@ -118,37 +119,13 @@ export function check(
   const text = project.text(node.id) ?? '';
   return {
     raised,
-    directives: directivesIn(
+    directives: directivesInSql(
       text,
       model.branches.map(({ rendered }) => rendered),
       engine.dialect,
     ),
     failure,
   };
-}
-
-/** The comments are found in the rendered SQL, so that one in a string or in Jinja is not. */
-function directivesIn(
-  source: string,
-  branches: readonly RenderedBranch[],
-  dialect: Dialect,
-): Directive[] {
-  if (!/noqa/i.test(source)) return [];
-  const directives = new Map<number, Directive>();
-  for (const { text, map } of branches) {
-    for (const token of tokenize(text, dialect, { comments: true })) {
-      const at =
-        token.kind === 'comment'
-          ? map.toEditable({ start: token.start, end: token.start + 1 })
-          : undefined;
-      if (!at) continue;
-      const closing = source.startsWith('/*', at.start) ? /\*\/|$/g : /[\r\n]|$/g;
-      closing.lastIndex = at.start;
-      const directive = directiveIn(source.slice(at.start, closing.exec(source)?.index), at.start);
-      if (directive) directives.set(at.start, directive);
-    }
-  }
-  return [...directives.values()].sort((a, b) => a.span.start - b.span.start);
 }
 
 function raise(
