@@ -220,6 +220,19 @@ test('a file that is written before the watcher has started is not missed', asyn
   await expect.poll(() => it.codes('models/spend.sql'), { timeout: 20_000 }).toContain(BUG);
 });
 
+test('a project whose file is missing for a moment, as in a checkout, comes back', async () => {
+  const it = new Watched(SHOP);
+  await it.swept();
+  await it.heard('probe');
+  const file = it.path('dbt_project.yml');
+  const text = fs.readFileSync(file, 'utf8');
+  fs.rmSync(file);
+  it.session.diskChanged([file]);
+  expect(it.session.workspace.projects()).toEqual([]);
+  await it.swept(() => write(file, text));
+  await expect.poll(() => it.codes(FILE), { timeout: 20_000 }).toContain(FILTER);
+});
+
 test.skipIf(process.platform === 'win32')('links that loop give a message', async () => {
   const it = withOldFiles(SHOP);
   fs.symlinkSync('..', it.path('models/up'));

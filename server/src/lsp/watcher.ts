@@ -77,7 +77,8 @@ export class Watcher {
   private watch(watched: Watched): void {
     const wanted = JSON.stringify(watched);
     if (wanted === this.watched) return;
-    void this.close();
+    // What has been noted is still to be told.
+    void this.unwatch();
     this.watched = wanted;
     const { workspace, git, migrations = [] } = watched;
     const projects = outermost(watched.projects);
@@ -108,8 +109,7 @@ export class Watcher {
         const [file, isIgnored] = [canonicalPath(raw), unread(raw, stats)];
         if (isIgnored && stats.isSymbolicLink() && !INSTALLED.test(file))
           this.tell('loop', `${file} is a link that leads back to itself, so it is skipped.`);
-        // What was written since it was read, and before the watcher got to it, went unseen.
-        if (isStarting && !isIgnored && stats.ctimeMs > this.createdAt - FILE_CLOCK_MS)
+        if (isStarting && !isIgnored && this.isRecent(stats))
           this.note(stats.isFile() ? this.files : this.folders, file);
         return isIgnored;
       },
@@ -122,14 +122,16 @@ export class Watcher {
         watcher.add(file);
       }
     });
-    this.start(workspace, {
-      depth: PROJECT_DEPTH,
-      ignored: (raw, stats) => projects.includes(canonicalPath(raw)) || others(raw, stats),
-    });
-    this.start(migrations, {
-      depth: MIGRATION_DEPTH,
-      ignored: skipping(migrations, (file) => MIGRATION.test(file)),
-    });
+    this.startOnFiles(
+      workspace,
+      PROJECT_DEPTH,
+      (raw, stats) => projects.includes(canonicalPath(raw)) || others(raw, stats),
+    );
+    this.startOnFiles(
+      migrations,
+      MIGRATION_DEPTH,
+      skipping(migrations, (file) => MIGRATION.test(file)),
+    );
     this.start(
       git.flatMap((folder) => [folder, `${folder}/logs`]),
       {
@@ -142,8 +144,33 @@ export class Watcher {
   async close(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
+    await this.unwatch();
+  }
+
+  private async unwatch(): Promise<void> {
     this.watched = '';
     await Promise.all(this.watchers.splice(0).map((watcher) => watcher.close()));
+  }
+
+  /** For a few files among many folders. A checkout may write one just as the watchers change. */
+  private startOnFiles(
+    folders: readonly string[],
+    depth: number,
+    isIgnored: (raw: string, stats?: Stats) => boolean,
+  ): void {
+    let isStarting = true;
+    const ignored = (raw: string, stats?: Stats) => {
+      if (isIgnored(raw, stats)) return true;
+      if (isStarting && stats?.isFile() && this.isRecent(stats))
+        this.note(this.files, canonicalPath(raw));
+      return false;
+    };
+    this.start(folders, { depth, ignored })?.on('ready', () => (isStarting = false));
+  }
+
+  /** What was written since it was read, and before a watcher got to it, went unseen. */
+  private isRecent({ ctimeMs }: Stats): boolean {
+    return ctimeMs > this.createdAt - FILE_CLOCK_MS;
   }
 
   private start(
