@@ -3,7 +3,7 @@ import type { Expression } from '../plan/plan';
 import { conjunctsOf } from '../plan/walk';
 import type { Dialect } from '../sql/dialects';
 import { parseExpression } from '../sql/parse';
-import { EVIDENT, quoted } from './evidence';
+import { EVIDENT } from './evidence';
 import { NONE, type Signature, type Summary, type Value } from './facts';
 import { unknownColumn } from './scope';
 import { conditionSignature } from './signature';

@@ -2,7 +2,7 @@ import type { TypeName } from '../plan/expression';
 import type { Expression, Measure } from '../plan/plan';
 import { resultsOf, withoutAlias } from '../plan/walk';
 import type { Dialect } from '../sql/dialects';
-import { words } from '../sql/keywords';
+import { words } from '../text/words';
 import { familyOf } from './data-types';
 import type { ColumnFacts, Form, Scope } from './facts';
 import { COUNTS, PICKS, WHOLE_RANKINGS } from './functions';

@@ -1,5 +1,5 @@
 import { DIALECTS, type Dialect } from '../sql/dialects';
-import { words } from '../sql/keywords';
+import { words } from '../text/words';
 
 /**
  * How a function treats NULL. `exact`: the result is NULL exactly where an argument is. `strict`:

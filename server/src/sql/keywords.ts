@@ -1,3 +1,5 @@
+import { words } from '../text/words';
+
 /** Words that are never a bare name. Every other keyword is one wherever it can be. */
 export const RESERVED = words(`
   and as by case distinct else except from having in intersect into is join not on or select then
@@ -30,8 +32,3 @@ export const INTERVAL_UNITS: ReadonlySet<string> = new Set([
     day_hour day_microsecond day_minute day_second hour_microsecond hour_minute hour_second
     minute_microsecond minute_second second_microsecond year_month`),
 ]);
-
-/** A set of names, written with spaces or line breaks between them. */
-export function words(list: string): ReadonlySet<string> {
-  return new Set(list.replaceAll('\n', ' ').split(' ').filter(Boolean));
-}

@@ -1,7 +1,8 @@
 import { HOLE, type Span } from '../text/span';
 import { spellingOf } from '../text/spelling';
+import { words } from '../text/words';
 import type { Dialect } from './dialects';
-import { RESERVED, words } from './keywords';
+import { RESERVED } from './keywords';
 import { readQuoted, type Quoting } from './strings';
 
 /** Never throws: what cannot be read is a `fault` token. Comments are left out unless asked for. */

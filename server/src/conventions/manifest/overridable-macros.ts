@@ -1,4 +1,4 @@
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 
 /** The macros of dbt 1.12 that dispatch, so that dbt calls a project's macro of the same name. */
 export const OVERRIDABLE_MACROS = words(`

@@ -1,6 +1,6 @@
 import type { Expression, Measure, WindowCall } from '../../plan/plan';
 import { columnsIn, conjunctsOf, partsOf, resultsOf, withoutAlias } from '../../plan/walk';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { attached } from '../attached';
 import { dependency, determines } from '../dependencies';
 import {

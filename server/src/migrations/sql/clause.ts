@@ -1,4 +1,4 @@
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { columnType, type ColumnType } from '../column-type';
 import type { Change } from '../operation';
 import { after, commaSeparated, isName, leadingTable, parenthesised, without } from './statements';

@@ -1,4 +1,4 @@
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { MigrationBuilder, tableNamed, type Migration, type TableName } from '../operation';
 import { changesOf, VERBS } from './clause';
 import { after, commaSeparated, isUnclosed, leadingTable, parenthesised } from './statements';

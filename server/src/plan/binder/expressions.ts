@@ -1,5 +1,5 @@
-import { words } from '../../sql/keywords';
 import type * as syntax from '../../sql/syntax';
+import { words } from '../../text/words';
 import { NEGATIONS, type Comparison } from '../expression';
 import type { Expression } from '../plan';
 import { call, equality, hole, reference, text } from './builder';

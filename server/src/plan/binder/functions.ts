@@ -1,4 +1,4 @@
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 
 /**
  * What the binder must know of functions, by lower-case name. The lists span all dialects: a name

@@ -1,5 +1,5 @@
 import type { Dialect } from '../../sql/dialects';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { each } from './functions';
 
 export interface TableFunction {

@@ -1,4 +1,4 @@
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 
 /** Whether some engine gives a meaning of its own to a name that no table lists. */
 export function mayBeBuiltIn(name: string): boolean {

@@ -6,7 +6,7 @@ import { usageOf, type Use } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Expression, Plan } from '../../plan/plan';
 import { operandsOf, partsOf } from '../../plan/walk';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { scopeOf } from '../joins/occurrences';
 import { defineRule, type RuleContext } from '../rule';
 import { shownName } from '../shown-name';

@@ -4,7 +4,7 @@ import type { Form } from '../../facts/facts';
 import { formOf, formOfColumn, INSTANT_CLOCKS } from '../../facts/forms';
 import type { Expression, SetOperation } from '../../plan/plan';
 import { operandsOf, partsOf } from '../../plan/walk';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { nameOfValue } from '../groupings';
 import { scopeOf } from '../joins/occurrences';
 import { defineRule, relationsOf, type Report, type RuleContext } from '../rule';

@@ -2,7 +2,7 @@ import { type Usage, type Use } from '../../facts/usage';
 import type { Column, Comparison } from '../../plan/expression';
 import type { Expression } from '../../plan/plan';
 import { columnsIn, conjunctsOf, operandsOf } from '../../plan/walk';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 
 /** Aggregates that list their values in the order in which they get them. */
 export const LISTINGS = words(`array_agg arrayagg list collect_list string_agg listagg group_concat

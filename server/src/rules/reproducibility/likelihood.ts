@@ -4,7 +4,7 @@ import { isNamedAsPeriod, isNamedAsTransaction, isNamedAsInstant } from '../../f
 import type { Column } from '../../plan/expression';
 import type { Expression, Plan, Relation } from '../../plan/plan';
 import { columnsIn, partsOf, withoutAlias } from '../../plan/walk';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import type { RuleContext } from '../rule';
 import { namesOf, ordersByInstant, seemsFixedBy } from './ties';
 

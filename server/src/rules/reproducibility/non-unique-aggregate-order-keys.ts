@@ -2,7 +2,7 @@ import { listed, quoted } from '../../facts/evidence';
 import { PICKS_BY } from '../../facts/functions';
 import { type Usage, usageOf } from '../../facts/usage';
 import type { Expression, Measure } from '../../plan/plan';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { nameOfValue } from '../groupings';
 import { defineRule, evidenceOf, relationsOf } from '../rule';
 import { isSubscripted, LISTINGS } from './collections';

@@ -4,7 +4,7 @@ import { isNamedAsEventKind } from '../../facts/names';
 import { usageOf } from '../../facts/usage';
 import type { Expression, Measure, Relation } from '../../plan/plan';
 import { conjunctsOf, partsOf, withoutAlias } from '../../plan/walk';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { nameOfValue } from '../groupings';
 import { defineRule, relationsOf, type RuleContext } from '../rule';
 import { shownName } from '../shown-name';

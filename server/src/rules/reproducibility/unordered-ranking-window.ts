@@ -3,7 +3,7 @@ import { unquoted } from '../../facts/names';
 import { usageOf } from '../../facts/usage';
 import type { Relation, WindowCall } from '../../plan/plan';
 import { columnsIn } from '../../plan/walk';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { defineRule, type RuleContext } from '../rule';
 import { namesAnEvent } from './likelihood';
 import { isConstantOrder, isPresorted, namesOf, type Ties, tiesOn, valuesOf } from './ties';

@@ -1,6 +1,6 @@
 import { listed } from '../../facts/evidence';
 import { columnsIn, conjunctsOf } from '../../plan/walk';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { defineRule } from '../rule';
 import { namesOf } from './ties';
 import { windowCallsIn } from './windows';

@@ -6,7 +6,7 @@ import { type Usage, usageOf, type Use } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Relation, Window, WindowCall } from '../../plan/plan';
 import { columnsIn, conjunctsOf, outputOf } from '../../plan/walk';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { defineRule, type Related, type RuleContext } from '../rule';
 import { isWideAndLoose, namesAnEvent } from './likelihood';
 import { namesOf, seemsFixedBy, type Ties, tiesOn, valuesOf } from './ties';

@@ -3,7 +3,7 @@ import { usageOf } from '../../facts/usage';
 import type { Column } from '../../plan/expression';
 import type { Expression, Window, WindowCall } from '../../plan/plan';
 import { columnsIn, partsOf, withoutAlias } from '../../plan/walk';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { relationsOf, type RuleContext } from '../rule';
 import { shownName } from '../shown-name';
 import { differingAfter, type Ties, valuesOf } from './ties';

@@ -1,4 +1,4 @@
-import { words } from '../keywords';
+import { words } from '../../text/words';
 import type { Call, Expression, Name } from '../syntax';
 import { holdsQuery, startsName, startsOperand, startsQuery } from './lookahead';
 import {

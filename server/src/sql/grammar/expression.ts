@@ -1,4 +1,4 @@
-import { words } from '../keywords';
+import { words } from '../../text/words';
 import type { Expression } from '../syntax';
 import { holdsQuery, startsOperand } from './lookahead';
 import { parseList, parsePath, takeName } from './names';

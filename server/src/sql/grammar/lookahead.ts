@@ -1,4 +1,5 @@
-import { JOIN_WORDS, RESERVED, words } from '../keywords';
+import { words } from '../../text/words';
+import { JOIN_WORDS, RESERVED } from '../keywords';
 import { MAX_NESTING, type Parser } from './parser';
 
 /** Whether a clause, join or set operator starts here, so that its word is not a name. */

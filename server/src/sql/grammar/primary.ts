@@ -1,4 +1,5 @@
-import { INTERVAL_UNITS, LITERAL_TYPES, RESERVED, words } from '../keywords';
+import { words } from '../../text/words';
+import { INTERVAL_UNITS, LITERAL_TYPES, RESERVED } from '../keywords';
 import type { Expression, Name } from '../syntax';
 import { parseCall } from './call';
 import { parseArray, parseBraces, parseStruct } from './collections';

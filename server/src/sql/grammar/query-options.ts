@@ -1,4 +1,4 @@
-import { words } from '../keywords';
+import { words } from '../../text/words';
 import { startsClause, startsOperand } from './lookahead';
 import { parseList, parseName, parsePath } from './names';
 import { parseOrderings } from './ordering';

@@ -1,5 +1,5 @@
 import type { Span } from '../../text/span';
-import { words } from '../keywords';
+import { words } from '../../text/words';
 import type { SetOperation } from '../syntax';
 import { holdsQuery } from './lookahead';
 import { parseBracketedList, parseName } from './names';

@@ -1,4 +1,4 @@
-import { words } from '../keywords';
+import { words } from '../../text/words';
 import { POWER } from './operators';
 import type { Parser } from './parser';
 

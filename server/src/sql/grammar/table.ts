@@ -1,5 +1,6 @@
 import { HOLE } from '../../text/span';
-import { NO_BARE_ALIAS, words } from '../keywords';
+import { words } from '../../text/words';
+import { NO_BARE_ALIAS } from '../keywords';
 import type { Call, Expression, From, Name, TableFunction, Values } from '../syntax';
 import { parseCall } from './call';
 import { holdsQuery, startsName, startsOperand } from './lookahead';

@@ -1,4 +1,5 @@
-import { INTERVAL_UNITS, words } from '../keywords';
+import { words } from '../../text/words';
+import { INTERVAL_UNITS } from '../keywords';
 import type { TypeName } from '../syntax';
 import { parseName, parseNameAfterDot } from './names';
 import type { Parser } from './parser';

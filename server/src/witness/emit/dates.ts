@@ -1,6 +1,6 @@
 import type { Expression } from '../../plan/plan';
 import { withoutAlias } from '../../plan/walk';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { translateFormat } from './date-formats';
 import type { Manner } from './manners';
 import { fill, templated, type Translation } from './translation';

@@ -1,5 +1,5 @@
 import type { Expression, Frame, Measure, Ordering, WindowCall } from '../../plan/plan';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import type { Manner } from './manners';
 import { overloadOf, overloads, type Overload } from './overloads';
 import { conform, fill, type Signature } from './translation';

@@ -1,6 +1,6 @@
 import { familyOf } from '../../facts/data-types';
 import type { TypeName } from '../../plan/expression';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import type { ScalarType, SqlType } from './program';
 
 /** An expression in DuckDB's SQL that needs no brackets around it. */

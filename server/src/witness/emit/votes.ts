@@ -1,5 +1,5 @@
 import { isNamedAsId, isNamedAsInstant, wordsOf } from '../../facts/names';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import type { SqlType } from './program';
 import { kindAt, type Kind, type Signature } from './translation';
 import { isMoment, isNumber, listOf } from './types';

@@ -1,7 +1,7 @@
 import type { Cell } from '../../../../shared/src/witness';
 import { CLOCKS } from '../../facts/functions';
 import type { Comparison } from '../../plan/expression';
-import { words } from '../../sql/keywords';
+import { words } from '../../text/words';
 import { NOW } from '../emit/program';
 import { same } from '../tables';
 import { dateAt, DAY, daysIn, isDate, scaleOf, shifted } from './scale';

@@ -4,7 +4,7 @@ import type { Expression } from '../../../plan/plan';
 import { conjunctsOf, withoutAlias } from '../../../plan/walk';
 import type { Node, NodeId } from '../../../project/node';
 import type { Place } from '../../../text/span';
-import { words } from '../../../sql/keywords';
+import { words } from '../../../text/words';
 import type { Analysis } from '../../analysis';
 import { columnOf, keyOf, sourcesOf, type ColumnName } from '../../lineage';
 import { firstSentence, readingOf } from '../reading';

@@ -1,7 +1,7 @@
 import type { Dialect } from '../../../sql/dialects';
-import { words } from '../../../sql/keywords';
 import { tokenize } from '../../../sql/tokenize';
 import { encloses, type Span } from '../../../text/span';
+import { words } from '../../../text/words';
 import { blanked, type Passage } from './sentences';
 
 /** The prose of a template's SQL and Jinja comments, less commented-out code and directives. */

@@ -1,7 +1,7 @@
 import { wordsOf } from '../../../facts/names';
 import type { Column } from '../../../plan/expression';
 import { outputOf } from '../../../plan/walk';
-import { words } from '../../../sql/keywords';
+import { words } from '../../../text/words';
 import type { Evidence } from './evidence';
 
 /** A sentence that names more is a list of columns, and the first few stand for it. */
