@@ -120,3 +120,15 @@ test('--manifest needs no other file', async () => {
     expect.objectContaining({ rule: RULE, path: 'models/kept.sql' }),
   );
 });
+
+test('many hints are counted, unless they are asked for or reach the gate', async () => {
+  const root = withBug('info');
+  const printed = async (args: string) =>
+    (await grainline(root, args)).out.split(` info ${RULE}`).length - 1;
+  expect(await printed('check')).toBe(1);
+  for (let copy = 0; copy < 10; copy++) write(root, `models/copy_${copy}.sql`, BUGGY);
+  expect((await grainline(root, 'check')).out).toMatch(new RegExp(`Hints.*\\n +${RULE} +11`));
+  expect(await printed('check')).toBe(0);
+  expect(await printed('check --hints')).toBe(11);
+  expect(await printed('check --fail-on info')).toBe(11);
+});

@@ -17,6 +17,7 @@ interface CheckFlags extends ProjectFlags {
   readonly minCoverage?: number;
   readonly baseline?: string;
   readonly listChecks?: boolean;
+  readonly hints?: boolean;
   readonly witness?: boolean;
 }
 
@@ -29,6 +30,7 @@ export function registerCheck(program: Command): void {
       '--baseline <ref|dir>',
       'report only what is new since a git ref, a checkout or a dbt target',
     )
+    .option('--hints', 'print every hint, however many there are')
     .option('--list-checks', 'say of each contract check and convention whether it was made')
     .option('--witness', 'show each finding going wrong on a handful of rows')
     .action(runCheck);
@@ -43,11 +45,12 @@ async function runCheck(dir: string | undefined, flags: CheckFlags): Promise<voi
   const conventions = await conventionsOf(opened);
   const bare = checkProject(opened, baselineOf(opened, flags), conventions);
   const checked = flags.witness ? { ...bare, witnesses: await seekWitnesses(bare) } : bare;
+  const gate = flags.failOn ?? checked.analysis.project.settings().fail_on;
+  const hints = flags.hints ?? flags.witness ?? gate === 'info';
   if (flags.format === 'json') printJson(jsonReport(checked));
   else if (flags.format === 'sarif') printJson(sarifReport(checked));
   else if (flags.format === 'github') print(githubReport(checked));
-  else print(textReport(checked, flags));
-  const gate = flags.failOn ?? checked.analysis.project.settings().fail_on;
+  else print(textReport(checked, { ...flags, hints }));
   if (flags.fail && reachesSeverity(checked, gate)) process.exitCode = EXIT.gated;
   const { read, models } = checked.coverage;
   if (flags.minCoverage !== undefined && read * 100 < flags.minCoverage * models) {

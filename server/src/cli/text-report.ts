@@ -1,5 +1,6 @@
 import { counted, withThousands } from '../../../shared/src/counted';
 import { SEVERITIES } from '../../../shared/src/severity';
+import { grouped } from '../../../shared/src/grouped';
 import type { Severity } from '../rules/rule';
 import type { Analysis } from '../workspace/analysis';
 import type { CoverageGap } from '../workspace/coverage';
@@ -22,8 +23,14 @@ const STATUSES = { checked: 'checked', not_applicable: 'not applicable', not_run
 const MAX_GAPS = 20;
 const MAX_NOT_RUN = 5;
 
-export function textReport(checked: Checked, { listChecks = false } = {}): string[] {
-  const { analysis, findings, coverage } = checked;
+/** More hints than this would bury the errors among them, so they are only counted. */
+const MAX_HINTS = 10;
+
+export function textReport(checked: Checked, { listChecks = false, hints = false } = {}): string[] {
+  const { analysis, coverage } = checked;
+  const minor = checked.findings.filter(({ severity }) => severity === 'info');
+  const isFolded = !hints && minor.length > MAX_HINTS;
+  const findings = checked.findings.filter(({ severity }) => !isFolded || severity !== 'info');
   const gaps = coverage.gaps.toSorted(
     (a, b) => Number(a.status === 'partial') - Number(b.status === 'partial'),
   );
@@ -33,6 +40,7 @@ export function textReport(checked: Checked, { listChecks = false } = {}): strin
       ...witnessText(checked.witnesses?.get(finding)),
       '',
     ]),
+    ...(isFolded ? hintsTable(minor) : []),
     ...gapLines(analysis, gaps),
     ...(listChecks ? checksTable(checked) : checksLine(checked)),
     ...heldLines(checked).map(colour.yellow),
@@ -51,6 +59,13 @@ export function gapLines(analysis: Analysis, gaps: readonly CoverageGap[]): stri
     ...(more > 0 ? [`and ${more} more; --format json lists them all`] : []),
     '',
   ];
+}
+
+function hintsTable(hints: readonly Finding[]): string[] {
+  const rows = [...grouped(hints, ({ rule }) => rule)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([rule, { length }]) => [rule, withThousands(length)]);
+  return [`${colour.bold('Hints')} (--hints prints them)`, ...table(rows), ''];
 }
 
 function checksTable({ checks = [] }: Checked): string[] {
