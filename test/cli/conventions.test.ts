@@ -59,6 +59,19 @@ test('conventions gives the outcome of each entry', async () => {
   expect((await grainline(root, 'conventions --select stg_orders')).code).toBe(0);
 });
 
+test('a selection takes in the tests of its models', async () => {
+  const tested = (name: string) =>
+    `  - { name: ${name}, columns: [{ name: id, tests: [unique] }] }`;
+  const root = folderWith({
+    ...SHOP,
+    'models/schema.yml': ['models:', tested('orders'), tested('stg_orders')].join('\n'),
+    'dbt-bouncer.yml': 'manifest_checks: [{ name: check_test_has_where_config }]',
+  });
+  expect(listed(await json(root, 'conventions --select orders'))).toEqual([
+    'error check_test_has_where_config unique_orders_id models/schema.yml:2',
+  ]);
+});
+
 test('a flag names the configuration before the environment does', async () => {
   const only = (pattern: string) =>
     `manifest_checks: [{ code: MO038, model_name_pattern: "${pattern}" }]`;
@@ -79,6 +92,8 @@ test('a mistake in the configuration exits 2, and check still gives its report',
 test('with no configuration, conventions says where it looked', async () => {
   const root = folderWith({ 'dbt_project.yml': 'name: shop', 'models/a.sql': 'select 1 as id' });
   await refused(grainline(root, 'conventions'), /no dbt-bouncer configuration/);
+  write(root, 'dbt-bouncer.yml', '');
+  await refused(grainline(root, 'conventions'), 'dbt-bouncer.yml lists no checks');
 });
 
 test("a baseline is held to today's configuration", async () => {

@@ -89,7 +89,7 @@ const IN_SQL = `models/m.sql:1 «${ONE}»`;
 const IN_YAML = 'models/p.yml:2 «m»';
 const SOURCE = 'models/s.yml:5 «t»';
 const SNAPSHOT = 'snapshots/p.yml:2 «s»';
-const MACRO = 'macros/f.sql:2 «{% macro f(a, b) %}»';
+const MACRO = 'macros/f.sql:2 «f»';
 const OWNER = { keys: ['owner'] };
 const META = 'config: {meta: {owner: me}}';
 const TEXT = 'description: What it is.';
@@ -117,7 +117,7 @@ export const CASES: readonly Case[] = [
   ['MA005', {}, { ...macro('f()'), 'dbt_project.yml': 'name: shop\non-run-end: "{{ f() }}"' }, macro('f(a, b)'), MACRO],
   ['MA006', { max_number_of_arguments: 1 }, macro('f(a)'), macro('f(a, b)'), MACRO],
   ['MA007', { max_number_of_lines: 3 }, macro('f()'), macro('f()', '1\n2\n3'), 'macros/f.sql:5 «3»'],
-  ['MA008', {}, macro('test_f(model)'), macro('g()'), 'macros/f.sql:2 «{% macro g() %}»'],
+  ['MA008', {}, macro('test_f(model)'), macro('g()'), 'macros/f.sql:2 «g»'],
   ['MA009', { macro_name_pattern: 'g' }, macro('g()'), macro('f(a, b)'), MACRO],
   ['MA010', {}, describedMacro('', 'macros/_macros.yml'), describedMacro(''), 'macros/p.yml:2 «f»'],
   ['MA010', {}, { ...macro('f()', '1', 'macros/a/f.sql'), 'macros/a/_a__macros.yml': entry('macros', 'f', '') }, macro('f(a, b)'), MACRO],

@@ -142,6 +142,7 @@ test('breaches by any kind of resource can be reviewed, after the other findings
   expect(cards.map(({ item, hasWitness }) => `${item.model} ${hasWitness}`).sort()).toEqual(
     ['board', 'cents', 'none', 'orders', 'shop'].map((name) => `${name} false`),
   );
+  expect(editor.squiggles(MACRO, 'check_macro_description_populated')).toEqual(['cents']);
   // A comment inside a macro would become part of what it writes.
   const actions = await editor.actions(MACRO, editor.diagnostics(MACRO)[0].range);
   expect(actions.map(({ title }) => title)).toEqual([

@@ -46,6 +46,8 @@ async function runConventions(dir: string | undefined, flags: ConventionsFlags):
   const file = conventions?.file()?.file;
   if (!conventions || file === undefined) throw new Refusal(whyNone(analysis));
   requireValid(conventions, opened);
+  if (conventions.config().entries.length === 0)
+    throw new Refusal(`${relativePath(analysis, file)} lists no checks.`);
   const { findings: all, tallies } = survey(conventions, scopeOf(opened));
   const sorted = all.toSorted(inFileOrder);
   const surveyed = {

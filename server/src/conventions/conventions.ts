@@ -82,13 +82,16 @@ export class Conventions {
     yield* inSteps([...resources.ids('model'), ...this.subjects()], (id) => resources.get(id));
   }
 
-  /** The checked package's resources of each kind that some check concerns, and then the project. */
-  subjects(): NodeId[] {
+  /** The checked package's resources of the kinds that are checked: all, or some and their tests. */
+  subjects(only?: ReadonlySet<NodeId>): NodeId[] {
     const { resources, packageName } = this.context();
     const kinds = [...new Set(this.ready().flatMap(({ check }) => check.on))];
     const ids = kinds
       .filter((kind) => kind !== 'project')
       .flatMap((kind) => resources.ids(kind).filter((id) => id.split('.', 2)[1] === packageName));
+    const parentsOfTest = (id: NodeId) =>
+      /^(?:unit_)?test\./.test(id) ? (resources.get(id)?.dependsOn.nodes ?? []) : [];
+    if (only) return ids.filter((id) => [id, ...parentsOfTest(id)].some((it) => only.has(it)));
     return kinds.includes('project') ? [...ids, this.wholeProject().id] : ids;
   }
 

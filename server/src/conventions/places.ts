@@ -18,9 +18,18 @@ export function homeOf(resource: Resource, inYaml: boolean, analysis: Analysis):
   const described = at && (inYaml || !code || language === 'yaml') && placeOf(at, analysis);
   if (described) return described;
   const isInFile = code?.file === file;
+  const name = isInFile && resource.kind === 'macro' && MACRO_NAME.exec(code.text);
+  if (name)
+    return {
+      file,
+      start: code.start + name[0].length - (name[1]?.length ?? 0),
+      end: code.start + name[0].length,
+    };
   const end = isInFile ? code.end : analysis.lines(file).text.length;
   return firstLineOf({ file, start: isInFile ? code.start : 0, end }, analysis);
 }
+
+const MACRO_NAME = /^\s*\{%[-+]?\s*\w+\s+(\w+)/;
 
 function placeInYaml(at: YamlPath, { project, lines }: Analysis): Place | undefined {
   const [value, name] = [project.locate(at), project.locate(below(at, 'name'))];

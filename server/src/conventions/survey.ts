@@ -22,7 +22,7 @@ export interface Tally {
   readonly notRun: { readonly subject: Subject; readonly reason: string }[];
 }
 
-/** With `only`, just those resources are inspected. */
+/** With `only`, just those resources and their tests are inspected. */
 export function survey(conventions: Conventions, only?: ReadonlySet<NodeId>): Survey {
   return atOnce(surveying(conventions, only));
 }
@@ -39,7 +39,7 @@ export function* surveying(
   );
   const findings: Finding[] = [];
   const isFirst = firstOfItsKind();
-  for (const id of conventions.subjects().filter((each) => only?.has(each) ?? true)) {
+  for (const id of conventions.subjects(only)) {
     const inspection = conventions.inspect(id);
     if (!inspection) continue;
     const { subject } = inspection;

@@ -7,7 +7,7 @@ import type { Check, CheckContext, Outcome, Undecided } from '../check';
 import { pattern } from '../pattern';
 import { materializationOf } from '../shapes/config';
 import { atMost, limit } from '../shapes/counts';
-import { parentModelsOf, parentsOf, readerTally } from '../shapes/graph';
+import { parentModelsOf, parentsOf, readerCount } from '../shapes/graph';
 import { atParent, withoutParents } from '../shapes/parents';
 import { criteria, required, wantedAmong } from '../shapes/required';
 import { doubtAbout, doubtOf, row } from '../shapes/shape';
@@ -108,7 +108,7 @@ export const MODEL_PARENT_CHECKS: readonly Check[] = [
       for (const parent of parentModelsOf(model, context)) {
         const shared = parent.dependsOn.nodes.filter((id) => model.dependsOn.nodes.includes(id));
         if (shared.length === 0) continue;
-        const { count, doubt } = readerTally(parent, ['model'], context);
+        const { count, doubt } = readerCount(parent, ['model'], context);
         if (count !== 1) continue;
         const names = listed(shared.map((id) => context.resources.get(id)?.label ?? id));
         const message = `\`${model.label}\` reads ${names} both directly and through \`${parent.label}\`, which no other model reads. Merge the two models, or read only one.`;

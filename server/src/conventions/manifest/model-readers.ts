@@ -3,7 +3,7 @@ import { counted } from '../../../../shared/src/counted';
 import type { Check } from '../check';
 import { materializationOf } from '../shapes/config';
 import { atLeast, atMost, limit } from '../shapes/counts';
-import { readerTally } from '../shapes/graph';
+import { readerCount } from '../shapes/graph';
 import { atConfig } from '../shapes/places';
 import { doubtOf, row } from '../shapes/shape';
 import { readByAtLeast, readByAtMost } from '../shapes/usage';
@@ -15,7 +15,7 @@ export const MODEL_READER_CHECKS: readonly Check[] = [
     on: 'model',
     parameters: z.object({}),
     check: (model, _, context) =>
-      atLeast(1, readerTally(model, ['exposure'], context), () => ({
+      atLeast(1, readerCount(model, ['exposure'], context), () => ({
         message: `No exposure depends on \`${model.label}\`. At least one must.`,
       })),
   }),
@@ -30,7 +30,7 @@ export const MODEL_READER_CHECKS: readonly Check[] = [
       const permitted = materializations?.length ? materializations : ['incremental', 'table'];
       const [actual, doubt] = [materializationOf(model), doubtOf(model, 'config')];
       if (!doubt && permitted.includes(actual)) return [];
-      const tally = readerTally(model, ['model'], context);
+      const tally = readerCount(model, ['model'], context);
       const outcomes = atMost(many - 1, tally, () => ({
         message: `\`${model.label}\` is read by ${counted(tally.count, 'model')}, so it must be materialized as ${oneOf(permitted)}, not \`${actual}\`.`,
         ...atConfig(model, 'materialized', context),

@@ -3,7 +3,7 @@ import type { Check } from '../check';
 import { pattern, patterns } from '../pattern';
 import { covering, wholePercentage } from '../shapes/coverage';
 import { descriptionFault } from '../shapes/description';
-import { readersOf, readerTally } from '../shapes/graph';
+import { readersOf, readerCount } from '../shapes/graph';
 import { mismatch } from '../shapes/names';
 import { doubtAbout, row } from '../shapes/shape';
 
@@ -39,7 +39,7 @@ export const PROJECT_CHECKS: readonly Check[] = [
         what: 'a test',
         isCovered: (model) => readersOf(model, 'test', context).length > 0,
         doubt: (model) =>
-          doubtAbout(model, 'properties') ?? readerTally(model, ['test'], context).doubt,
+          doubtAbout(model, 'properties') ?? readerCount(model, ['test'], context).doubt,
       }),
   }),
   row('UT001', 'check_unit_test_coverage', {

@@ -1,7 +1,7 @@
 import type { NodeId } from '../../project/node';
 import type { Resource, ResourceKind, ResourceOf } from '../../project/resources/resource';
 import type { Resources } from '../../project/resources/resource';
-import { BY_VALUE } from '../../project/steps';
+import { BY_VALUE, KEY_SEPARATOR } from '../../project/steps';
 import { perAnalysis } from '../../workspace/per-analysis';
 import type { CheckContext } from '../check';
 import type { Count } from './counts';
@@ -31,23 +31,32 @@ export function readersOf<Kind extends ResourceKind>(
 }
 
 /** How many resources of these kinds read it, and how many more may. */
-export function readerTally(
+export function readerCount(
   { id }: Resource,
   kinds: readonly ResourceKind[],
-  context: CheckContext,
+  { analysis, packageName }: CheckContext,
 ): Count {
-  const readers = kinds.flatMap((kind) => checked(context.resources.readers(id), kind, context));
+  return readerCounts(analysis, [packageName, id, ...kinds].join(KEY_SEPARATOR));
+}
+
+/** A step for each resource, so that a half-typed `ref()` does not have them all inspected again. */
+const readerCounts = perAnalysis((analysis, key: string): Count => {
+  const [packageName = '', id = '', ...named] = key.split(KEY_SEPARATOR);
+  const { resources } = analysis.project;
+  const among = (ids: (kind: ResourceKind) => readonly NodeId[]) =>
+    (named as ResourceKind[]).flatMap((kind) =>
+      checked(ids(kind), kind, { resources, packageName }),
+    );
+  const readers = among(() => resources.readers(id));
   const known = new Set([id, ...readers.map((reader) => reader.id)]);
-  const unsure = kinds
-    .flatMap((kind) => checked(withUnseenRefs(context.analysis, kind), kind, context))
-    .filter((other) => !known.has(other.id));
+  const unsure = among((kind) => withUnseenRefs(analysis, kind)).filter((it) => !known.has(it.id));
   const [first] = unsure;
   return {
     count: readers.length,
     hidden: unsure.length,
     doubt: first && doubtAbout(first, 'refs'),
   };
-}
+}, BY_VALUE);
 
 export function testsOn({ id }: Resource, context: CheckContext): ResourceOf<'test'>[] {
   return checked(context.resources.attachedTests(id), 'test', context);
@@ -76,7 +85,7 @@ const withUnseenRefs = perAnalysis(
 function checked<Kind extends ResourceKind>(
   ids: readonly NodeId[],
   kind: Kind,
-  { resources, packageName }: CheckContext,
+  { resources, packageName }: Pick<CheckContext, 'resources' | 'packageName'>,
 ): ResourceOf<Kind>[] {
   const own = ids.filter((id) => id.startsWith(`${kind}.${packageName}.`));
   return ofKind(own, kind, resources);

@@ -8,13 +8,14 @@ import { shape } from './shape';
 /** The resource's name matches the parameter `<kind>_name_pattern`. */
 export function named<Kind extends SubjectKind>(on: Kind) {
   const key = `${on}_name_pattern`;
+  const what = on === 'source' ? 'The table name' : `The ${on} name`;
   return shape({
     summary: `Each ${on}'s name matches a pattern.`,
     on,
     parameters: z.object({ [key]: pattern }),
     *check({ name }: Resource, values) {
       const names = values[key];
-      if (names && !names.matches(name)) yield { message: mismatch(`The ${on} name`, name, names) };
+      if (names && !names.matches(name)) yield { message: mismatch(what, name, names) };
     },
   });
 }

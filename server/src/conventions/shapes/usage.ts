@@ -3,7 +3,7 @@ import { counted } from '../../../../shared/src/counted';
 import type { Resource, ResourceKind } from '../../project/resources/resource';
 import type { CheckContext, Outcome } from '../check';
 import { atLeast, atMost, limit } from './counts';
-import { readersOf, readerTally, unitTestsOf } from './graph';
+import { readersOf, readerCount, unitTestsOf } from './graph';
 import { shape } from './shape';
 
 export function readByAtLeast(
@@ -12,7 +12,7 @@ export function readByAtLeast(
   kinds: readonly ResourceKind[],
   context: CheckContext,
 ): Iterable<Outcome> {
-  const tally = readerTally(resource, kinds, context);
+  const tally = readerCount(resource, kinds, context);
   const readers = `${counted(tally.count, 'model')}${kinds.includes('snapshot') ? ` or snapshot${tally.count === 1 ? '' : 's'}` : ''}`;
   return atLeast(least, tally, () => ({
     message: `\`${resource.label}\` is read by ${readers}. The minimum is ${least}.`,
@@ -24,7 +24,7 @@ export function readByAtMost(
   resource: Resource,
   context: CheckContext,
 ): Iterable<Outcome> {
-  const tally = readerTally(resource, ['model'], context);
+  const tally = readerCount(resource, ['model'], context);
   return atMost(most, tally, () => ({
     message: `\`${resource.label}\` is read by ${counted(tally.count, 'model')}. The limit is ${most}.`,
     related: readersOf(resource, 'model', context)

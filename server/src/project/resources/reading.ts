@@ -96,6 +96,9 @@ function propertySteps(host: Host, parts: Parts, { filesOf, owned }: ReturnType<
     BY_VALUE,
   );
   const wordsIn = host.memo((file: string) => new Set(parts.text(file)?.match(/[\w-]+/g)));
+  // A step for each name, so that a file that is half typed does not have every resource read again.
+  const brokenNaming = host.memo((name: string) => broken().find((it) => wordsIn(it).has(name)));
+  const isBroken = host.memo((file: string) => broken().includes(file));
   const hasWholeFloats = host.memo((file: string) =>
     /\d\.(?:0*(?![\w.])|\d*e\+)/i.test(parts.text(file) ?? ''),
   );
@@ -118,7 +121,7 @@ function propertySteps(host: Host, parts: Parts, { filesOf, owned }: ReturnType<
       patch(key, packageName + KEY_SEPARATOR + name),
     /** A file that does not parse may say anything of a resource that it names. */
     yamlDoubts(name: string, at: YamlPath | undefined): Doubts {
-      const file = broken().find((each) => each === at?.file || wordsIn(each).has(name));
+      const file = at && isBroken(at.file) ? at.file : brokenNaming(name);
       if (file === undefined) return {};
       const reason = `${posix.basename(file)} does not parse`;
       return at && at.file !== file
