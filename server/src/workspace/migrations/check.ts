@@ -1,5 +1,3 @@
-import { counted } from '../../../../shared/src/counted';
-import type { Unread } from '../../migrations/operation';
 import { TOOLS } from '../../migrations/read';
 import { projectFile } from '../../project/layout';
 import type { Node } from '../../project/node';
@@ -10,12 +8,14 @@ import type { Analysis } from '../analysis';
 import type { CheckClass } from '../check-class';
 import type { Raised } from '../raised';
 import { attemptEach } from '../rule-failures';
+import { classOf, limitsOf } from './classes';
 import { DbtNames } from './dbt-names';
 import { createHistories } from './histories';
+import { hitsOnSource, type Hit } from './hits';
 import { raiseBreak } from './losses';
 import { OutsideReaders } from './outside-readers';
-import { MAX_FOLDERS, search, type Found } from './search';
-import { hitsOnSource, matchSources, type Hit } from './sources';
+import { MAX_CONFIGS, search } from './search';
+import { matchSources } from './sources';
 
 export interface MigrationCheck {
   /**
@@ -47,9 +47,6 @@ function stepsOf(analysis: Analysis): Steps {
   steps.set(analysis, known);
   return known;
 }
-
-/** Beyond this many, the JSON and YAML files of a repository are data, not configuration. */
-const MAX_CONFIGS = 2000;
 
 function createSteps(analysis: Analysis): Steps {
   const { host, project } = analysis;
@@ -133,47 +130,6 @@ const FAILED: ReturnType<Steps['check']> = {
   classes: [{ name: 'Migrations', status: 'not_run', reason: 'the check failed' }],
   folders: [],
 };
-
-function classOf(
-  name: string,
-  files: readonly { readonly file: string; readonly unread: readonly Unread[] }[],
-  none: string,
-  cite: (place: Place) => string,
-): CheckClass {
-  if (files.length === 0) return { name, status: 'not_applicable', reason: none };
-  const total = counted(files.length, 'file');
-  const faults = files.flatMap(({ file, unread: [first] }) => (first ? [{ file, ...first }] : []));
-  if (faults.length === 0) return { name, status: 'checked', reason: total };
-  // The newest migrations are the likeliest to matter.
-  const shown = faults
-    .slice(-MOST_SHOWN)
-    .map(({ file, span, reason }) => `${cite({ file, ...span })}: ${reason}`);
-  const more = faults.length > MOST_SHOWN ? `; and ${faults.length - MOST_SHOWN} more` : '';
-  const reason = `${faults.length} of ${total} could not be read in full (${shown.join('; ')}${more})`;
-  return {
-    name,
-    status: 'not_run',
-    reason: faults.length < files.length ? `${reason}; the rest were checked` : reason,
-  };
-}
-
-/** Keeps a reason to a few lines. */
-const MOST_SHOWN = 3;
-
-function limitsOf({ truncated }: Found, unseen: boolean, doubts: readonly string[]): CheckClass[] {
-  const reasons = [
-    ...(truncated ? [`only the first ${MAX_FOLDERS} folders were searched`] : []),
-    ...(unseen
-      ? [`only the first ${MAX_CONFIGS} JSON, YAML and properties files were searched`]
-      : []),
-  ];
-  const notRun = (name: string, all: readonly string[]): CheckClass[] =>
-    all.length > 0 ? [{ name, status: 'not_run', reason: all.join('; ') }] : [];
-  return [
-    ...notRun('Search for migrations', reasons),
-    ...notRun('Sources of migrated tables', doubts),
-  ];
-}
 
 function standIn({ project }: Analysis, file: string): Node {
   const label = relativePath(project.root, file);

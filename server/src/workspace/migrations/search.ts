@@ -25,6 +25,8 @@ export interface HistoryFiles {
 
 /** Listing this many takes about a tenth of a second. The search is by breadth, so depth goes first. */
 export const MAX_FOLDERS = 5000;
+/** Beyond this many, the JSON and YAML files of a repository are data, not configuration. */
+export const MAX_CONFIGS = 2000;
 /** Room for Java's `services/x/src/main/resources/db/migration`, and for packages above it. */
 const MAX_DEPTH = 12;
 const MIGRATIONS =
