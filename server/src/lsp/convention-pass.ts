@@ -5,10 +5,13 @@ import { configFileOf, openConventions } from '../conventions/open';
 import { firstOfItsKind, surveying, undecidedText } from '../conventions/survey';
 import { projectFile } from '../project/layout';
 import type { Finding, Findings } from '../workspace/findings';
-import type { OpenProject } from '../workspace/workspace';
+import { settingsFileOf } from '../workspace/waivers';
+import type { OpenProject, Workspace } from '../workspace/workspace';
 import type { ProjectMistake } from './diagnostics';
+import type { Publisher } from './publisher';
 
-export interface LoadingDesk {
+export interface ConventionDesk {
+  readonly publisher: Publisher;
   /** How often files have changed on disk. */
   readonly diskChanges: number;
   recheck(): void;
@@ -24,7 +27,7 @@ interface Swept {
 /** Stands for a file, for the findings about the project as a whole. They wait for a save. */
 const WHOLE_PROJECT = '';
 
-/** Gives the passes the findings of a team's conventions. They have one owner for each file. */
+/** Posts the findings of a team's conventions. They have one owner for each file. */
 export class ConventionPass {
   private readonly opened = new WeakMap<Findings, Conventions>();
   /** As of the last sweep. Until there has been one, a check of the graph is too slow for typing. */
@@ -32,7 +35,10 @@ export class ConventionPass {
   /** The count of changes on disk when each project was last loaded. */
   private readonly loadedAt = new WeakMap<Findings, number>();
 
-  constructor(private readonly desk: LoadingDesk) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly desk: ConventionDesk,
+  ) {}
 
   /** Starts on what the checks must wait for, and has the project swept again once it is there. */
   load({ findings }: OpenProject): void {
@@ -50,8 +56,65 @@ export class ConventionPass {
     );
   }
 
+  /** Posts the findings in one file, from the buffers, and gives their owner. */
+  *file(file: string, halfTyped: boolean): Generator<void, string | undefined> {
+    const { publisher } = this.desk;
+    const isSettings = (each: OpenProject) =>
+      file === this.fileOf(each) || file === settingsFileOf(each.analysis.project);
+    if (this.workspace.usable().some(isSettings)) {
+      const mistakes = this.mistakes().filter((it) => it.file === file);
+      for (const code of ['invalid_conventions', 'convention_not_run'] as const) {
+        const now = mistakes.filter((it) => it.code === code);
+        publisher.replaceMistakes(file, code, now);
+      }
+      return undefined;
+    }
+    const project = halfTyped ? undefined : this.projectAt(file);
+    const found = project && (yield* this.in(file, project));
+    if (!found) return undefined;
+    publisher.board.post(ownerOf(project, file), project.analysis, found);
+    return ownerOf(project, file);
+  }
+
+  /** Posts a project's findings, but for those that follow a buffer, and adds to `owners`. */
+  *sweep(
+    project: OpenProject,
+    owners: Set<string>,
+    isFollowed: (file: string, owner: string) => boolean,
+  ): Generator<void> {
+    const { analysis } = project;
+    for (const [file, found] of yield* this.all(project)) {
+      if ((this.projectAt(file) ?? project).analysis !== analysis) continue;
+      const owner = ownerOf(project, file);
+      owners.add(owner);
+      if (!isFollowed(file, owner)) this.desk.publisher.board.post(owner, analysis, found);
+      yield;
+    }
+  }
+
+  /** What is wrong in the settings, and which entries are not run. Projects may share a file. */
+  mistakes(): ProjectMistake[] {
+    const all = this.workspace.usable().flatMap((project): ProjectMistake[] => {
+      const faults = this.opened.get(project.findings)?.faults() ?? [];
+      return [
+        ...faults.map((fault) => ({ ...fault, code: 'invalid_conventions' as const })),
+        ...this.notRun(project),
+      ];
+    });
+    return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
+  }
+
+  fileOf({ findings }: OpenProject): string | undefined {
+    return this.opened.get(findings)?.file()?.file;
+  }
+
+  /** Of projects that share a file, one has its conventions shown there. */
+  private projectAt(file: string): OpenProject | undefined {
+    return this.workspace.around(file).find((each) => this.fileOf(each) !== undefined);
+  }
+
   /** A project's findings, by file. */
-  *all({ findings }: OpenProject): Generator<void, Map<string, Finding[]>> {
+  private *all({ findings }: OpenProject): Generator<void, Map<string, Finding[]>> {
     const byFile = new Map<string, Finding[]>();
     const conventions = this.opened.get(findings);
     if (!conventions?.file()) return byFile;
@@ -65,7 +128,10 @@ export class ConventionPass {
   }
 
   /** Undefined for a file whose findings wait for a sweep, since they are of resources elsewhere. */
-  *in(file: string, { analysis, findings }: OpenProject): Generator<void, Finding[] | undefined> {
+  private *in(
+    file: string,
+    { analysis, findings }: OpenProject,
+  ): Generator<void, Finding[] | undefined> {
     const [swept, conventions] = [this.swept.get(findings), this.opened.get(findings)];
     const { root, resources } = analysis.project;
     if (!swept || !conventions?.file() || file === projectFile(root)) return undefined;
@@ -81,26 +147,6 @@ export class ConventionPass {
     return found.filter(({ place }) => place.file === file).filter(firstOfItsKind());
   }
 
-  /** What is wrong in the settings, and which entries are not run. Projects may share a file. */
-  mistakes(projects: readonly OpenProject[]): ProjectMistake[] {
-    const all = projects.flatMap((project): ProjectMistake[] => {
-      const faults = this.opened.get(project.findings)?.faults() ?? [];
-      return [
-        ...faults.map((fault) => ({ ...fault, code: 'invalid_conventions' as const })),
-        ...this.notRun(project),
-      ];
-    });
-    return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
-  }
-
-  fileOf({ findings }: OpenProject): string | undefined {
-    return this.opened.get(findings)?.file()?.file;
-  }
-
-  ownerOf({ analysis }: OpenProject, file: string): string {
-    return `${analysis.project.root} conventions ${file}`;
-  }
-
   private notRun({ findings }: OpenProject): ProjectMistake[] {
     const conventions = this.opened.get(findings);
     if (!conventions) return [];
@@ -114,6 +160,10 @@ export class ConventionPass {
       return message === undefined ? [] : { code: 'convention_not_run', file, span, message };
     });
   }
+}
+
+function ownerOf({ analysis }: OpenProject, file: string): string {
+  return `${analysis.project.root} conventions ${file}`;
 }
 
 /** It outlasts most typing in the configuration. */

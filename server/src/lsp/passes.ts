@@ -5,14 +5,12 @@ import { settingsFaults } from '../workspace/settings-faults';
 import { settingsFileOf } from '../workspace/waivers';
 import type { OpenNode, OpenProject, Workspace } from '../workspace/workspace';
 import type { ChangeBoard } from './change-board';
-import { ConventionPass, type LoadingDesk } from './convention-pass';
+import { ConventionPass, type ConventionDesk } from './convention-pass';
 import type { ProjectMistake } from './diagnostics';
-import type { Publisher } from './publisher';
 import { Progress } from './status';
 
 /** What the passes need of their session. */
-export interface Desk extends LoadingDesk {
-  readonly publisher: Publisher;
+export interface Desk extends ConventionDesk {
   readonly changes: ChangeBoard;
   /** The text of each open file. */
   readonly documents: ReadonlyMap<string, { readonly text: string }>;
@@ -36,7 +34,7 @@ export class Passes {
     private readonly workspace: Workspace,
     private readonly desk: Desk,
   ) {
-    this.conventions = new ConventionPass(desk);
+    this.conventions = new ConventionPass(workspace, desk);
   }
 
   /** Posts the findings in one file. */
@@ -62,7 +60,8 @@ export class Passes {
     }
     publisher.flush([file]);
     // After the rest is sent, since a check may read the whole graph.
-    yield* this.conventionsIn(file, halfTyped);
+    const owner = yield* this.conventions.file(file, halfTyped);
+    if (owner !== undefined) this.followed.get(file)?.add(owner);
     publisher.flush([file]);
   }
 
@@ -83,7 +82,7 @@ export class Passes {
     for (const [file, followed] of this.followed)
       if (this.isUnsaved(file)) for (const owner of followed) owners.add(owner);
     publisher.board.keepOnly(owners);
-    mistakes.push(...this.conventions.mistakes(this.workspace.usable()));
+    mistakes.push(...this.conventions.mistakes());
     const settingsFiles = projects.flatMap((each) => [
       settingsFileOf(each.analysis.project),
       this.conventions.fileOf(each),
@@ -155,53 +154,13 @@ export class Passes {
     }
     yield* prepareSettings(analysis);
     mistakes.push(...settingsMistakes(analysis));
-    yield* this.logging(this.allConventions(project, owners));
+    yield* this.logging(
+      this.conventions.sweep(project, owners, (file, owner) => this.isFollowed(file, owner)),
+    );
     if (!changesFirst) yield* this.logging(changes.compare(workspace, project));
     yield* this.logging(changes.checkWhole(workspace, project));
     progress.setFaults([...analysis.project.faults(), ...findings.storedFaults()]);
     for (const owner of changes.ownersIn(project)) owners.add(owner);
-  }
-
-  private *conventionsIn(file: string, halfTyped: boolean): Generator<void> {
-    const { conventions, workspace } = this;
-    const { publisher } = this.desk;
-    const isSettings = workspace
-      .usable()
-      .some((each) =>
-        [conventions.fileOf(each), settingsFileOf(each.analysis.project)].includes(file),
-      );
-    if (isSettings) {
-      const mistakes = conventions.mistakes(workspace.usable()).filter((it) => it.file === file);
-      for (const code of ['invalid_conventions', 'convention_not_run'] as const)
-        publisher.replaceMistakes(
-          file,
-          code,
-          mistakes.filter((it) => it.code === code),
-        );
-      return;
-    }
-    const project = halfTyped ? undefined : this.conventionsAt(file);
-    const found = project && (yield* conventions.in(file, project));
-    if (!found) return;
-    const owner = conventions.ownerOf(project, file);
-    this.followed.get(file)?.add(owner);
-    publisher.board.post(owner, project.analysis, found);
-  }
-
-  private *allConventions(project: OpenProject, owners: Set<string>): Generator<void> {
-    for (const [file, found] of yield* this.conventions.all(project)) {
-      if ((this.conventionsAt(file) ?? project).analysis !== project.analysis) continue;
-      const owner = this.conventions.ownerOf(project, file);
-      owners.add(owner);
-      if (!this.isFollowed(file, owner))
-        this.desk.publisher.board.post(owner, project.analysis, found);
-      yield;
-    }
-  }
-
-  /** Of projects that share a file, one has its conventions shown there. */
-  private conventionsAt(file: string): OpenProject | undefined {
-    return this.workspace.around(file).find((each) => this.conventions.fileOf(each) !== undefined);
   }
 
   /** Whether an owner's findings in a file come from its buffer, so that a sweep must leave them. */

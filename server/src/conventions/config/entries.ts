@@ -144,8 +144,8 @@ function ownParameters(written: DataMap, { parameters }: Check, top: DataMap): D
 /** dbt-bouncer takes a number or a flag that is written as a text. */
 function unquoted(given: DataMap, schema: z.ZodType): DataMap {
   const mended = (schema.safeParse(given).error?.issues ?? []).flatMap((issue) => {
-    const [key] = issue.path;
-    const value = typeof key === 'string' && given[key];
+    const key = issue.path.join('.');
+    const value = given[key];
     if (issue.code !== 'invalid_type' || typeof value !== 'string') return [];
     const number = /^\s*\d+(?:\.\d+)?\s*$/.test(value) ? Number(value) : undefined;
     const meant = issue.expected === 'boolean' ? asFlag(value) : number;
