@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { findProjects } from '../../server/src/project/discover';
 import { Analysis } from '../../server/src/workspace/analysis';
-import { canonicalPath, disk } from '../../server/src/workspace/disk';
-import { FileHost } from '../../server/src/workspace/disk-host';
+import { canonicalPath, disk } from '../../server/src/workspace/files/disk';
+import { FileHost } from '../../server/src/workspace/files/disk-host';
 
 /** A project as a fresh clone has it: whatever dbt has left in `target/` is hidden. */
 export function openFresh(root: string, now = Date.now()): Analysis {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Findings } from '../../server/src/workspace/findings';
+import { Findings } from '../../server/src/workspace/findings/findings';
 import { relativePath } from '../../server/src/workspace/reported';
 import { projectsUnder } from './projects';
 

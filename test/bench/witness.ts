@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Engine } from '../../server/src/witness/engine/engine';
 import { hasWitnesses, witnessOf } from '../../server/src/witness/find';
-import { Findings, type Finding } from '../../server/src/workspace/findings';
+import { Findings, type Finding } from '../../server/src/workspace/findings/findings';
 import type { WitnessOutcome } from '../../shared/src/witness';
 import { projectsUnder } from './projects';
 import { percent, type Row } from './table';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { closureOf } from '../../server/src/workspace/closure';
-import { columnGraph } from '../../server/src/workspace/column-graph';
-import { descriptionOf } from '../../server/src/workspace/descriptions';
+import { closureOf } from '../../server/src/workspace/lineage/closure';
+import { columnGraph } from '../../server/src/workspace/lineage/column-graph';
+import { descriptionOf } from '../../server/src/workspace/lineage/descriptions';
 import { projectWith } from '../support/project';
 
 test('a closure holds what a plain search finds', () => {

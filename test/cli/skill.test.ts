@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { load } from 'js-yaml';
 import { expect, it } from 'vitest';
 import { createProgram } from '../../server/src/cli/program';
-import { skillText } from '../../server/src/cli/skill';
+import { skillText } from '../../server/src/cli/setup/skill';
 import { RULE_TEXTS } from '../../server/src/rules/catalogue';
 import { settingsFaults } from '../../server/src/workspace/settings-faults';
 import { projectWith } from '../support/project';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { versionCheckReport } from '../../server/src/cli/version-check';
-import { stampsReport, stampsText } from '../../server/src/cli/version-stamps';
+import { versionCheckReport } from '../../server/src/cli/changes/version-check';
+import { stampsReport, stampsText } from '../../server/src/cli/changes/version-stamps';
 import { EXAMPLE_PROJECT } from '../../server/src/rules/example-project';
 import { projectWith } from '../support/project';
 import { folderWith, grainline, read, refused, write, type Files } from './run';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Comparison, type ModelChange } from '../../server/src/workspace/comparison';
+import { Comparison, type ModelChange } from '../../server/src/workspace/comparison/comparison';
 import { projectWith, ROOT } from '../support/project';
 
 type Files = Record<string, string>;

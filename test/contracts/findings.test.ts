@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { changeFindings } from '../../server/src/workspace/changes';
+import { changeFindings } from '../../server/src/workspace/comparison/changes';
 import { compare } from './change-cases';
 
 const PROJECT = {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { reachesGate } from '../../server/src/cli/compare';
+import { reachesGate } from '../../server/src/cli/changes/compare';
 import { versionVerdicts } from '../../server/src/workspace/versions/owed';
 import { compare } from './change-cases';
 

@@ -1,7 +1,7 @@
 import { afterAll, expect, test, vi } from 'vitest';
 import { openConventions } from '../../server/src/conventions/open';
 import { survey } from '../../server/src/conventions/survey';
-import { Findings } from '../../server/src/workspace/findings';
+import { Findings } from '../../server/src/workspace/findings/findings';
 import { projectWith } from '../support/project';
 import { runCheck } from './run';
 import { builtEngine, closeEngines } from './built-engine';

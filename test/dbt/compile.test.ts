@@ -9,7 +9,7 @@ import { openProject } from '../../server/src/project/open';
 import type { Project } from '../../server/src/project/project';
 import { DIALECTS } from '../../server/src/sql/dialects';
 import { tokenize } from '../../server/src/sql/tokenize';
-import { createDiskHost } from '../../server/src/workspace/disk-host';
+import { createDiskHost } from '../../server/src/workspace/files/disk-host';
 
 const FIXTURES = path.join(import.meta.dirname, 'fixtures');
 

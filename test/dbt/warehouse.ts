@@ -5,8 +5,8 @@ import path from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { parse } from 'csv-parse/sync';
 import { Analysis } from '../../server/src/workspace/analysis';
-import { canonicalPath } from '../../server/src/workspace/disk';
-import { createDiskHost } from '../../server/src/workspace/disk-host';
+import { canonicalPath } from '../../server/src/workspace/files/disk';
+import { createDiskHost } from '../../server/src/workspace/files/disk-host';
 import { startPostgres } from './postgres';
 
 /**

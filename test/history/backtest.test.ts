@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { backtestReport, backtestText } from '../../server/src/cli/backtest-report';
+import { backtestReport, backtestText } from '../../server/src/cli/changes/backtest-report';
 import { backtest, type BacktestOptions } from '../../server/src/workspace/history/backtest';
 import { BUGGY, RULE } from '../cli/shop';
 import { analysisOf, commit, PROJECT, repositoryWith, shallowCloneOf, under } from './repository';

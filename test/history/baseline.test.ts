@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { BaselineError, openBaseline } from '../../server/src/workspace/baseline';
-import { Comparison } from '../../server/src/workspace/comparison';
+import { BaselineError, openBaseline } from '../../server/src/workspace/comparison/baseline';
+import { Comparison } from '../../server/src/workspace/comparison/comparison';
 import { folderWith, write } from '../cli/run';
 import {
   analysisOf,

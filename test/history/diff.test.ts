@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { changesMarkdown } from '../../server/src/cli/change-markdown';
+import { changesMarkdown } from '../../server/src/cli/changes/change-markdown';
 import { code, prose } from '../../server/src/cli/markdown';
-import type { ModelChange } from '../../server/src/workspace/comparison';
+import type { ModelChange } from '../../server/src/workspace/comparison/comparison';
 import type { DiffReport } from '../../shared/src/diff-report';
 import { grainline, json, refused, write } from '../cli/run';
 import { projectWith } from '../support/project';

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { EXAMPLE_PROJECT } from '../../server/src/rules/example-project';
 import { Analysis } from '../../server/src/workspace/analysis';
-import { createDiskHost } from '../../server/src/workspace/disk-host';
+import { createDiskHost } from '../../server/src/workspace/files/disk-host';
 import { folderWith, write, type Files } from '../cli/run';
 
 export const BY_CUSTOMER = `select

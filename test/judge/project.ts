@@ -1,6 +1,6 @@
 import { expect, onTestFinished } from 'vitest';
 import { Analysis } from '../../server/src/workspace/analysis';
-import { createDiskHost } from '../../server/src/workspace/disk-host';
+import { createDiskHost } from '../../server/src/workspace/files/disk-host';
 import { BARE } from '../cli/shop';
 import type { Files } from '../cli/run';
 import { startJudgeServer, type ServerOptions } from './server';

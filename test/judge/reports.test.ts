@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { compareProject, reachesGate } from '../../server/src/cli/compare';
-import { diffReport } from '../../server/src/cli/diff-json';
+import { compareProject, reachesGate } from '../../server/src/cli/changes/compare';
+import { diffReport } from '../../server/src/cli/changes/diff-json';
 import { recordsOf } from '../../server/src/cli/page/data';
-import { checkProject, jsonReport, reachesSeverity } from '../../server/src/cli/report';
+import { checkProject, jsonReport, reachesSeverity } from '../../server/src/cli/check/report';
 import { preview } from '../../server/src/judge/preview';
 import { inventoryOf } from '../../server/src/workspace/inventory';
 import { judgedIn } from '../../server/src/workspace/judged/judged';
-import { BlastRadius } from '../../server/src/workspace/reach';
+import { BlastRadius } from '../../server/src/workspace/lineage/reach';
 import { versionVerdicts } from '../../server/src/workspace/versions/owed';
 import { folderWith } from '../cli/run';
 import { asksIn, judgedProject, judgmentFiles, judgmentOf } from '../support/judged';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { testGapActions } from '../../server/src/lsp/test-actions';
 import { uriOf } from '../../server/src/lsp/uris';
-import { canonicalPath } from '../../server/src/workspace/disk';
+import { canonicalPath } from '../../server/src/workspace/files/disk';
 import { Workspace } from '../../server/src/workspace/workspace';
 
 const root = canonicalPath(fs.mkdtempSync(path.join(os.tmpdir(), 'grainline-')));

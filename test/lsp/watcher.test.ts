@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Watcher } from '../../server/src/lsp/watcher';
-import { canonicalPath } from '../../server/src/workspace/disk';
+import { canonicalPath } from '../../server/src/workspace/files/disk';
 import { Workspace } from '../../server/src/workspace/workspace';
 import { write } from './editor';
 

@@ -6,7 +6,7 @@ import { CancellationToken, CancellationTokenSource, LSPErrorCodes } from 'vscod
 import { modelLens } from '../../server/src/lsp/features/lens';
 import { LONG_WORK_MS } from '../../server/src/lsp/progress-bar';
 import { SLICE_MS } from '../../server/src/lsp/scheduler';
-import { Memos } from '../../server/src/workspace/memo';
+import { Memos } from '../../server/src/workspace/files/memo';
 import { write, type Files } from './editor';
 import { stopSessions, Watched } from './watched';
 import { FILTER, REPORT, SHOP } from './shop';

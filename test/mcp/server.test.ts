@@ -7,7 +7,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openFromFlags } from '../../server/src/cli/open';
-import { checkProject, jsonReport } from '../../server/src/cli/report';
+import { checkProject, jsonReport } from '../../server/src/cli/check/report';
 import { answerText } from '../../server/src/mcp/answer';
 import { createServer } from '../../server/src/mcp/server';
 import { EXAMPLE_PROJECT } from '../../server/src/rules/example-project';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { PRACTICE_TEXTS } from '../../server/src/rules/practices/theme';
 import { applied } from '../../server/src/text/edit';
-import { fixesOf } from '../../server/src/workspace/fixes';
+import { fixesOf } from '../../server/src/workspace/findings/fixes';
 import { PRACTICES } from '../../server/src/workspace/practices/breaches';
 import { projectWith } from '../support/project';
 import { found, graph, practised, PROJECT, SOURCES, withVars, type Files } from './project';

@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { canFail } from '../../server/src/workspace/findings';
+import { canFail } from '../../server/src/workspace/findings/findings';
 import { isLike } from '../../server/src/workspace/practices/like';
 import { settingsFaults } from '../../server/src/workspace/settings-faults';
 import { allFindings, projectWith } from '../support/project';

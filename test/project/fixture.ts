@@ -3,7 +3,7 @@ import type { Fault, YamlPath } from '../../server/src/project/node';
 import { openProject } from '../../server/src/project/open';
 import { resolvePath } from '../../server/src/project/paths';
 import type { ProjectOptions } from '../../server/src/project/project';
-import { FileHost } from '../../server/src/workspace/disk-host';
+import { FileHost } from '../../server/src/workspace/files/disk-host';
 
 export type Texts = Readonly<Record<string, string>>;
 

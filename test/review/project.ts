@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import { Analysis } from '../../server/src/workspace/analysis';
 import { EXAMPLE_PROJECT } from '../../server/src/rules/example-project';
-import { createDiskHost } from '../../server/src/workspace/disk-host';
-import { Findings } from '../../server/src/workspace/findings';
+import { createDiskHost } from '../../server/src/workspace/files/disk-host';
+import { Findings } from '../../server/src/workspace/findings/findings';
 import { ReviewQueue } from '../../server/src/workspace/review/queue';
 import { folderWith, type Files } from '../cli/run';
 import { BUGGY } from '../cli/shop';

@@ -3,7 +3,7 @@ import { RULE_TEXTS } from '../../server/src/rules/catalogue';
 import type { RuleWithExample as Rule } from '../../server/src/rules/rule';
 import { applied } from '../../server/src/text/edit';
 import { settingsFaults } from '../../server/src/workspace/settings-faults';
-import { fixesOf } from '../../server/src/workspace/fixes';
+import { fixesOf } from '../../server/src/workspace/findings/fixes';
 import { allFindings, projectWith, type TestProject } from '../support/project';
 
 const WITH_EXAMPLES = RULE_TEXTS.filter((rule): rule is Rule => 'example' in rule);

@@ -1,6 +1,6 @@
-import { createDiskHost } from '../../server/src/workspace/disk-host';
+import { createDiskHost } from '../../server/src/workspace/files/disk-host';
 import { StoredJudgments } from '../../server/src/workspace/judged/stored';
-import { Verdicts } from '../../server/src/workspace/verdicts';
+import { Verdicts } from '../../server/src/workspace/findings/verdicts';
 
 /** Each kind of record, as one run of the editor or the command line writes and reads it. */
 export const KINDS = {

@@ -1,5 +1,5 @@
 import { applied } from '../../server/src/text/edit';
-import { fixesOf } from '../../server/src/workspace/fixes';
+import { fixesOf } from '../../server/src/workspace/findings/fixes';
 import { projectWith, type TestOptions } from './project';
 
 export interface FixOptions extends TestOptions {

@@ -3,11 +3,11 @@ import type { FolderEntry } from '../../server/src/project/host';
 import type { Node } from '../../server/src/project/node';
 import { EXAMPLE_PROJECT } from '../../server/src/rules/example-project';
 import { Analysis, type AnalysisOptions } from '../../server/src/workspace/analysis';
-import { Comparison } from '../../server/src/workspace/comparison';
-import type { Files } from '../../server/src/workspace/disk';
-import { FileHost } from '../../server/src/workspace/disk-host';
-import { Findings, type Finding } from '../../server/src/workspace/findings';
-import { checkWholeProject } from '../../server/src/workspace/project-checks';
+import { Comparison } from '../../server/src/workspace/comparison/comparison';
+import type { Files } from '../../server/src/workspace/files/disk';
+import { FileHost } from '../../server/src/workspace/files/disk-host';
+import { Findings, type Finding } from '../../server/src/workspace/findings/findings';
+import { checkWholeProject } from '../../server/src/workspace/findings/project-checks';
 
 export const ROOT = '/project';
 

@@ -6,7 +6,7 @@ import { seedCsv } from '../../server/src/warehouse/export/csv';
 import { schemaYaml } from '../../server/src/warehouse/export/schema';
 import { SEEDS } from '../../server/src/warehouse/export/seeds';
 import { stampOf } from '../../server/src/warehouse/export/stamp';
-import { canonicalPath } from '../../server/src/workspace/disk';
+import { canonicalPath } from '../../server/src/workspace/files/disk';
 import { folderWith, grainline, read, refused, write } from '../cli/run';
 import { allFindings, projectWith } from '../support/project';
 import { AWKWARD, SHOP, STORE } from './export-support';

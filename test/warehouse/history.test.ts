@@ -1,7 +1,7 @@
 import { DuckDBInstance } from '@duckdb/node-api';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { MarkupKind } from 'vscode-languageserver';
-import { historyLines } from '../../server/src/cli/history-text';
+import { historyLines } from '../../server/src/cli/warehouse/history-text';
 import { markupOf } from '../../server/src/lsp/features/markup';
 import { nodeCard } from '../../server/src/lsp/features/relation-card';
 import { DIALECTS } from '../../server/src/sql/dialects';
@@ -13,8 +13,8 @@ import { historyQuery } from '../../server/src/warehouse/history/query';
 import { recordsIn } from '../../server/src/warehouse/history/records';
 import { plainSql } from '../../server/src/warehouse/sql';
 import { Analysis } from '../../server/src/workspace/analysis';
-import { canonicalPath } from '../../server/src/workspace/disk';
-import { createDiskHost } from '../../server/src/workspace/disk-host';
+import { canonicalPath } from '../../server/src/workspace/files/disk';
+import { createDiskHost } from '../../server/src/workspace/files/disk-host';
 import { folderWith, grainline, read, write } from '../cli/run';
 import { badLoad, FAILURES, goodLoad, runResults, SHOP, tablesIn } from './assertions-shop';
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { Analysis } from '../../server/src/workspace/analysis';
-import { Comparison } from '../../server/src/workspace/comparison';
-import { createDiskHost } from '../../server/src/workspace/disk-host';
+import { Comparison } from '../../server/src/workspace/comparison/comparison';
+import { createDiskHost } from '../../server/src/workspace/files/disk-host';
 import { inventoryOf } from '../../server/src/workspace/inventory';
 import { allFindings } from '../support/project';
 import { projectOnDisk } from './project';

@@ -5,9 +5,9 @@ import { onTestFinished } from 'vitest';
 import { EXAMPLE_PROJECT } from '../../server/src/rules/example-project';
 import { resultOf } from '../../server/src/store/observations';
 import { Analysis } from '../../server/src/workspace/analysis';
-import { canonicalPath } from '../../server/src/workspace/disk';
-import { createDiskHost } from '../../server/src/workspace/disk-host';
-import { Findings } from '../../server/src/workspace/findings';
+import { canonicalPath } from '../../server/src/workspace/files/disk';
+import { createDiskHost } from '../../server/src/workspace/files/disk-host';
+import { Findings } from '../../server/src/workspace/findings/findings';
 
 /** The example project with these files laid over it, in a folder that is removed when the test ends. */
 export function projectOnDisk(files: Readonly<Record<string, string>>) {

@@ -8,7 +8,7 @@ import { CHECKS } from '../../server/src/witness/checks/catalogue';
 import type { Database } from '../../server/src/witness/database';
 import { prove } from '../../server/src/witness/prove';
 import { subjectOf, suspectOf } from '../../server/src/witness/suspect';
-import { check } from '../../server/src/workspace/raised';
+import { check } from '../../server/src/workspace/findings/raised';
 import { RULES } from '../../server/src/rules/catalogue';
 import { nativeDatabase } from './native';
 import {

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { RULES } from '../../server/src/rules/catalogue';
 import type { Database } from '../../server/src/witness/database';
 import { hasWitnesses, witnessOf, witnessOfChange } from '../../server/src/witness/find';
-import { Comparison } from '../../server/src/workspace/comparison';
+import { Comparison } from '../../server/src/workspace/comparison/comparison';
 import { nativeDatabase } from './native';
 import {
   exampleWith,

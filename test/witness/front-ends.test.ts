@@ -3,7 +3,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterEach, expect, onTestFinished, test } from 'vitest';
 import { CancellationTokenSource, type ApplyWorkspaceEditParams } from 'vscode-languageserver';
-import { witnessMarkdown } from '../../server/src/cli/witness-markdown';
+import { witnessMarkdown } from '../../server/src/cli/changes/witness-markdown';
 import { EXAMPLE_PROJECT } from '../../server/src/rules/example-project';
 import { witnessLines } from '../../server/src/witness/show/text';
 import type { DiffReport } from '../../shared/src/diff-report';

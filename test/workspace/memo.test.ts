@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { KEPT_REVISIONS, Memos, type Step } from '../../server/src/workspace/memo';
+import { KEPT_REVISIONS, Memos, type Step } from '../../server/src/workspace/files/memo';
 
 function inputs(initial: Record<string, number>) {
   const memos = new Memos();

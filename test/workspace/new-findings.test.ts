@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { newFindings } from '../../server/src/workspace/new-findings';
+import { newFindings } from '../../server/src/workspace/findings/new-findings';
 import { allFindings, projectWith } from '../support/project';
 
 type Files = Readonly<Record<string, string>>;

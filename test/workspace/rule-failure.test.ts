@@ -1,14 +1,14 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { checkProject, jsonReport } from '../../server/src/cli/report';
+import { checkProject, jsonReport } from '../../server/src/cli/check/report';
 import { Progress } from '../../server/src/lsp/status';
 import { RULES } from '../../server/src/rules/catalogue';
 import { selfComparison } from '../../server/src/rules/joins/self-comparison';
 import type { Rule } from '../../server/src/rules/rule';
-import { Comparison } from '../../server/src/workspace/comparison';
-import { Findings } from '../../server/src/workspace/findings';
+import { Comparison } from '../../server/src/workspace/comparison/comparison';
+import { Findings } from '../../server/src/workspace/findings/findings';
 import * as migrations from '../../server/src/workspace/migrations/search';
-import { checkWholeProject } from '../../server/src/workspace/project-checks';
-import { failedChecks } from '../../server/src/workspace/rule-failures';
+import { checkWholeProject } from '../../server/src/workspace/findings/project-checks';
+import { failedChecks } from '../../server/src/workspace/findings/rule-failures';
 import { projectWith, ROOT, type TestProject } from '../support/project';
 
 const TWO_FAULTS = "select order_id from {{ ref('orders') }} where total = total or coupon = null";

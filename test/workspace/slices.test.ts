@@ -2,8 +2,8 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { missingColumn } from '../../server/src/rules/contracts/missing-column';
 import type { Rule } from '../../server/src/rules/rule';
-import { ChangeTracker } from '../../server/src/workspace/change-tracker';
-import { Comparison } from '../../server/src/workspace/comparison';
+import { ChangeTracker } from '../../server/src/workspace/comparison/change-tracker';
+import { Comparison } from '../../server/src/workspace/comparison/comparison';
 import { definitionsOfOutput } from '../../server/src/workspace/meaning/definition';
 import * as models from '../../server/src/workspace/model';
 import { projectWith, ROOT } from '../support/project';

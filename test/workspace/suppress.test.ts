@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { RULES } from '../../server/src/rules/catalogue';
 import { applied, type FileFix } from '../../server/src/text/edit';
-import { fixesOf } from '../../server/src/workspace/fixes';
+import { fixesOf } from '../../server/src/workspace/findings/fixes';
 import { settingsFaults } from '../../server/src/workspace/settings-faults';
-import { silencingFile, waiving } from '../../server/src/workspace/suppress';
+import { silencingFile, waiving } from '../../server/src/workspace/findings/suppress';
 import { projectWith } from '../support/project';
 
 const RULE = 'where_on_outer_joined_nullable';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { testsReport, testsText } from '../../server/src/cli/tests';
+import { testsReport, testsText } from '../../server/src/cli/reading/tests';
 import { applied } from '../../server/src/text/edit';
 import { addTest } from '../../server/src/workspace/test-gaps/add-test';
 import { projectWith, ROOT } from '../support/project';

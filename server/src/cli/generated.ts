@@ -6,7 +6,7 @@ import { projectAround } from '../project/discover';
 import { layoutOf, projectFile } from '../project/layout';
 import type { DataMap } from '../project/node';
 import type { Analysis } from '../workspace/analysis';
-import { canonicalPath, disk } from '../workspace/disk';
+import { canonicalPath, disk } from '../workspace/files/disk';
 import { Refusal } from './exit';
 
 /** Stands in a comment at the top of each generated file. A file without it is someone's own. */

@@ -3,7 +3,7 @@ import { messageOf } from '../../../shared/src/message-of';
 import { JudgeError } from '../judge/error';
 import { StoreError } from '../store/appender';
 import { WarehouseError } from '../warehouse/error';
-import { BaselineError } from '../workspace/baseline';
+import { BaselineError } from '../workspace/comparison/baseline';
 import { GitError } from '../workspace/history/repository';
 import { createProgram } from './program';
 import { EXIT, Refusal } from './exit';

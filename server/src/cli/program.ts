@@ -31,41 +31,59 @@ const GROUPS: Readonly<Record<string, readonly Commands[]>> = {
   'Read a project:': [
     {
       names: 'onboard inventory trace tests render',
-      load: async () => (await import('./reports')).registerReports,
+      load: async () => (await import('./reading/reports')).registerReports,
     },
-    { names: 'check', load: async () => (await import('./check')).registerCheck },
-    { names: 'conventions', load: async () => (await import('./conventions')).registerConventions },
-    { names: 'practices', load: async () => (await import('./practices')).registerPractices },
-    { names: 'unit-tests', load: async () => (await import('./unit-tests')).registerUnitTests },
+    { names: 'check', load: async () => (await import('./check/check')).registerCheck },
+    {
+      names: 'conventions',
+      load: async () => (await import('./check/conventions')).registerConventions,
+    },
+    { names: 'practices', load: async () => (await import('./check/practices')).registerPractices },
+    {
+      names: 'unit-tests',
+      load: async () => (await import('./check/unit-tests')).registerUnitTests,
+    },
   ],
   'Follow changes:': [
-    { names: 'diff github-action', load: async () => (await import('./diff')).registerDiff },
-    { names: 'watch', load: async () => (await import('./watch')).registerWatch },
+    {
+      names: 'diff github-action',
+      load: async () => (await import('./changes/diff')).registerDiff,
+    },
+    { names: 'watch', load: async () => (await import('./changes/watch')).registerWatch },
     {
       names: 'version-check version-stamps',
-      load: async () => (await import('./versions')).registerVersions,
+      load: async () => (await import('./changes/versions')).registerVersions,
     },
-    { names: 'backtest', load: async () => (await import('./backtest')).registerBacktest },
+    { names: 'backtest', load: async () => (await import('./changes/backtest')).registerBacktest },
   ],
   'Judge and review:': [
-    { names: 'judge', load: async () => (await import('./judge')).registerJudge },
-    { names: 'review', load: async () => (await import('./review')).registerReview },
-    { names: 'concepts', load: async () => (await import('./concepts')).registerConcepts },
+    { names: 'judge', load: async () => (await import('./judging/judge')).registerJudge },
+    { names: 'review', load: async () => (await import('./judging/review')).registerReview },
+    { names: 'concepts', load: async () => (await import('./judging/concepts')).registerConcepts },
   ],
   'Count in the warehouse:': [
-    { names: 'probe', load: async () => (await import('./probe')).registerProbe },
-    { names: 'feeds adjudicate', load: async () => (await import('./feeds')).registerFeeds },
-    { names: 'drift drift-profile', load: async () => (await import('./drift')).registerDrift },
+    { names: 'probe', load: async () => (await import('./warehouse/probe')).registerProbe },
+    {
+      names: 'feeds adjudicate',
+      load: async () => (await import('./warehouse/feeds')).registerFeeds,
+    },
+    {
+      names: 'drift drift-profile',
+      load: async () => (await import('./warehouse/drift')).registerDrift,
+    },
     {
       names: 'assertions history',
-      load: async () => (await import('./assertions')).registerAssertions,
+      load: async () => (await import('./warehouse/assertions')).registerAssertions,
     },
-    { names: 'export', load: async () => (await import('./export')).registerExport },
+    { names: 'export', load: async () => (await import('./warehouse/export')).registerExport },
   ],
   'Set up:': [
-    { names: 'init config explain', load: async () => (await import('./setup')).registerSetup },
-    { names: 'lsp', load: async () => (await import('./lsp')).registerLsp },
-    { names: 'mcp skill', load: async () => (await import('./agents')).registerAgents },
+    {
+      names: 'init config explain',
+      load: async () => (await import('./setup/setup')).registerSetup,
+    },
+    { names: 'lsp', load: async () => (await import('./setup/lsp')).registerLsp },
+    { names: 'mcp skill', load: async () => (await import('./setup/agents')).registerAgents },
   ],
 };
 

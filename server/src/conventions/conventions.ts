@@ -4,7 +4,7 @@ import { inSteps } from '../project/resources/family';
 import { BY_VALUE, single } from '../project/steps';
 import type { Place } from '../text/span';
 import type { Analysis } from '../workspace/analysis';
-import type { Finding, Findings } from '../workspace/findings';
+import type { Finding, Findings } from '../workspace/findings/findings';
 import { checkCalled } from './catalogue';
 import type { CheckContext, Purpose, Subject, WholeProject } from './check';
 import { understand, type Config, type Entry, type ReadyEntry } from './config/entries';

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../shared/src/message-of';
 import type { Place } from '../text/span';
 import type { Analysis } from '../workspace/analysis';
-import type { Raised } from '../workspace/raised';
+import type { Raised } from '../workspace/findings/raised';
 import type { Breach, CheckContext, Subject } from './check';
 import type { ReadyEntry } from './config/entries';
 import { homeOf, placeOf } from './places';

@@ -1,5 +1,5 @@
 import { BY_VALUE, single } from '../project/steps';
-import type { Findings } from '../workspace/findings';
+import type { Findings } from '../workspace/findings/findings';
 import type { Purpose } from './check';
 import type { ConfigFile } from './config/file';
 import { findConfig } from './config/find';

@@ -3,9 +3,9 @@ import type { Resource } from '../project/resources/resource';
 import { readYaml } from '../project/yaml-data';
 import { isConvention } from '../rules/convention-names';
 import { applied, type FileFix } from '../text/edit';
-import type { Finding, Findings } from '../workspace/findings';
-import { keeps } from '../workspace/properties-file';
-import { appendToList, setValue } from '../workspace/yaml-edits';
+import type { Finding, Findings } from '../workspace/findings/findings';
+import { keeps } from '../workspace/edits/properties-file';
+import { appendToList, setValue } from '../workspace/edits/yaml-edits';
 import type { Check } from './check';
 
 const SKIPPED = ['dbt-bouncer', 'skip_checks'];

@@ -1,8 +1,8 @@
 import { counted } from '../../../shared/src/counted';
 import type { NodeId } from '../project/node';
 import { atOnce } from '../workspace/at-once';
-import type { CheckClass } from '../workspace/check-class';
-import type { Finding } from '../workspace/findings';
+import type { CheckClass } from '../workspace/findings/check-class';
+import type { Finding } from '../workspace/findings/findings';
 import type { Subject } from './check';
 import type { Entry } from './config/entries';
 import type { Conventions } from './conventions';

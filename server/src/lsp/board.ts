@@ -2,7 +2,7 @@ import type { Finding as Listed } from '../../../shared/src/protocol';
 import type { Lines } from '../text/lines';
 import type { Span } from '../text/span';
 import type { Analysis } from '../workspace/analysis';
-import type { Finding } from '../workspace/findings';
+import type { Finding } from '../workspace/findings/findings';
 import { relativePath } from '../workspace/reported';
 import { locationOf, rangeOf, shifted } from './ranges';
 import { uriOf } from './uris';

@@ -2,7 +2,7 @@ import type { ChangeCause, ContractChange } from '../../../shared/src/contract-c
 import { byLevel } from '../contracts/changes';
 import type { Place } from '../text/span';
 import type { Analysis } from '../workspace/analysis';
-import type { ModelChange } from '../workspace/comparison';
+import type { ModelChange } from '../workspace/comparison/comparison';
 import { relativePath } from '../workspace/reported';
 import { locationOf } from './ranges';
 import { uriOf } from './uris';

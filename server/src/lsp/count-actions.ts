@@ -13,7 +13,7 @@ import { keysBehind } from '../warehouse/probe/behind';
 import type { Probed } from '../warehouse/probe/count';
 import { namesOf } from '../warehouse/probe/key';
 import type { Progress } from '../warehouse/run';
-import { countedWhen, flawOf } from '../workspace/observed';
+import { countedWhen, flawOf } from '../workspace/observed/observed';
 import type { Posted } from './board';
 import { diagnosticOf } from './diagnostics';
 import type { Session } from './session';

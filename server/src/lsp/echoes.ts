@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { disk } from '../workspace/disk';
-import type { FileHost } from '../workspace/disk-host';
+import { disk } from '../workspace/files/disk';
+import type { FileHost } from '../workspace/files/disk-host';
 
 /**
  * Whether the host already knows a file as it is on disk. The watcher tells of each save a second

@@ -2,7 +2,7 @@ import type { NodeId } from '../project/node';
 import { Lines } from '../text/lines';
 import type { Analysis } from '../workspace/analysis';
 import { settingsFaults } from '../workspace/settings-faults';
-import { settingsFileOf } from '../workspace/waivers';
+import { settingsFileOf } from '../workspace/findings/waivers';
 import type { OpenNode, OpenProject, Workspace } from '../workspace/workspace';
 import type { ChangeBoard } from './change-board';
 import { ConventionPass, type ConventionDesk } from './convention-pass';

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Connection } from 'vscode-languageserver';
 import type { RulingParams } from '../../../shared/src/review-requests';
 import type { Analysis } from '../workspace/analysis';
-import type { Finding } from '../workspace/findings';
+import type { Finding } from '../workspace/findings/findings';
 import { judgedIn } from '../workspace/judged/judged';
 import { ReviewQueue } from '../workspace/review/queue';
 import type { OpenProject } from '../workspace/workspace';

@@ -1,5 +1,5 @@
 import type { Findings, VerdictParams } from '../../../shared/src/protocol';
-import type { Finding } from '../workspace/findings';
+import type { Finding } from '../workspace/findings/findings';
 import { ReviewQueue } from '../workspace/review/queue';
 import type { OpenProject } from '../workspace/workspace';
 import type { Session } from './session';

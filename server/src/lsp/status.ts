@@ -5,7 +5,7 @@ import { gapOfFault, type CoverageGap } from '../workspace/coverage';
 import type { Analysis } from '../workspace/analysis';
 import type { Digest } from '../workspace/digest';
 import { relativePath } from '../workspace/reported';
-import { failedChecks } from '../workspace/rule-failures';
+import { failedChecks } from '../workspace/findings/rule-failures';
 import { locationOf, rangeOf } from './ranges';
 import { uriOf } from './uris';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { canonicalPath } from '../workspace/disk';
+import { canonicalPath } from '../workspace/files/disk';
 
 const WINDOWS = process.platform === 'win32';
 

@@ -5,7 +5,7 @@ import { messageOf } from '../../../shared/src/message-of';
 import { CONFIG_NAMES } from '../conventions/config/find';
 import { isWithin } from '../project/paths';
 import { STORE_FOLDER } from '../store/appender';
-import { canonicalPath, outermost } from '../workspace/disk';
+import { canonicalPath, outermost } from '../workspace/files/disk';
 import type { OpenProject } from '../workspace/workspace';
 
 interface Watched {

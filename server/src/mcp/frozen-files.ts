@@ -6,7 +6,7 @@ import { childPath } from '../project/paths';
 import { earlyEvaluator } from '../project/values';
 import { readYaml } from '../project/yaml-data';
 import type { Analysis } from '../workspace/analysis';
-import type { Files } from '../workspace/disk';
+import type { Files } from '../workspace/files/disk';
 import { search } from '../workspace/migrations/search';
 
 const CODE = /\.(?:sql|ya?ml|md|py|jinja2?|j2|dbtignore)$/i;

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { disk, type Files } from '../workspace/disk';
+import { disk, type Files } from '../workspace/files/disk';
 
 /** A file system may keep times as coarse as this, so a later write could leave them the same. */
 const CLOCK_GRAIN_MS = 2000;

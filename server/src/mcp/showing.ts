@@ -1,7 +1,7 @@
 import type { WitnessOutcome } from '../../../shared/src/witness';
 import { witnessLines } from '../witness/show/text';
 import { isGrainChange } from '../witness/show/witnesses';
-import type { Comparison, ModelChange } from '../workspace/comparison';
+import type { Comparison, ModelChange } from '../workspace/comparison/comparison';
 import type { Found } from './checking';
 import type { Session } from './session';
 import type { Line } from './tool';

@@ -1,8 +1,8 @@
 import type { Node, NodeId } from '../project/node';
 import { nearestNames } from '../text/nearest';
 import type { Analysis } from '../workspace/analysis';
-import type { ColumnName } from '../workspace/lineage';
-import { knownColumnNames } from '../workspace/known-columns';
+import type { ColumnName } from '../workspace/lineage/lineage';
+import { knownColumnNames } from '../workspace/lineage/known-columns';
 import { fitted, ToolError } from './answer';
 import { faultText } from './gaps';
 import type { ServedProject, Session } from './session';

@@ -4,7 +4,7 @@ import { asText, dig } from '../project/data';
 import type { Data, Node } from '../project/node';
 import { openProject } from '../project/open';
 import type { Analysis } from '../workspace/analysis';
-import { FileHost } from '../workspace/disk-host';
+import { FileHost } from '../workspace/files/disk-host';
 import { WarehouseError } from './error';
 import { placing } from './location';
 import { referenceTo } from './sql';

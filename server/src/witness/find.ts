@@ -1,8 +1,8 @@
 import { messageOf } from '../../../shared/src/message-of';
 import type { WitnessOutcome } from '../../../shared/src/witness';
 import { quoted } from '../facts/evidence';
-import type { Comparison, ModelChange } from '../workspace/comparison';
-import type { Finding, Findings } from '../workspace/findings';
+import type { Comparison, ModelChange } from '../workspace/comparison/comparison';
+import type { Finding, Findings } from '../workspace/findings/findings';
 import { CHECKS } from './checks/catalogue';
 import type { Database } from './database';
 import { proveGrainChange } from './grain-change';

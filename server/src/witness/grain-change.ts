@@ -5,7 +5,7 @@ import { columnFinder } from '../facts/names';
 import type { Relation } from '../plan/plan';
 import { outputOf } from '../plan/walk';
 import type { Analysis } from '../workspace/analysis';
-import type { Comparison, ModelChange } from '../workspace/comparison';
+import type { Comparison, ModelChange } from '../workspace/comparison/comparison';
 import { together } from './checks/grouped-call';
 import type { Database } from './database';
 import { alike, indexesIn } from './differences';

@@ -14,17 +14,17 @@ import { RULES } from '../rules/catalogue';
 import type { Rule } from '../rules/rule';
 import { Lines } from '../text/lines';
 import type { Place } from '../text/span';
-import { derivedColumnsTest } from './derived-columns';
+import { derivedColumnsTest } from './findings/derived-columns';
 import { digestOf, renderedSpan, unreadDigest, type Digest } from './digest';
-import type { FileHost } from './disk-host';
+import type { FileHost } from './files/disk-host';
 import { Graph } from './graph';
 import { KeptPlans } from './kept-plans';
-import type { Step } from './memo';
+import type { Step } from './files/memo';
 import { BLANK, declaredSummary, hasSql, readModel, type Gap, type ReadModel } from './model';
-import { Observations } from './observed';
-import { Uncounted } from './observed-aside';
-import { countedKeysOf } from './observed-keys';
-import { check } from './raised';
+import { Observations } from './observed/observed';
+import { Uncounted } from './observed/observed-aside';
+import { countedKeysOf } from './observed/observed-keys';
+import { check } from './findings/raised';
 
 export type AnalysisOptions = Omit<ProjectOptions, 'columnsOf'> & {
   /** Default: all. A baseline needs none. */

@@ -6,7 +6,7 @@ import type { BranchName } from '../project/rendering';
 import type { Directive } from '../rules/noqa';
 import type { Span } from '../text/span';
 import type { Gap, ReadModel } from './model';
-import type { Checked, Raised } from './raised';
+import type { Checked, Raised } from './findings/raised';
 
 export type Status = 'read' | 'partial' | 'unread';
 

@@ -12,9 +12,9 @@ import { keysOfSummary } from '../facts/keys';
 import { proofOfNeverNull, verdictOf } from '../facts/nullability';
 import type { Node } from '../project/node';
 import type { Analysis } from './analysis';
-import { descriptionOf } from './descriptions';
+import { descriptionOf } from './lineage/descriptions';
 import { judgedFactsOf } from './judged/facts';
-import { BlastRadius } from './reach';
+import { BlastRadius } from './lineage/reach';
 import { relativePath, reportColumn, reportPlace } from './reported';
 
 export interface InventoryOptions {

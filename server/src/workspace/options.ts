@@ -1,6 +1,6 @@
 import os from 'node:os';
 import type { AnalysisOptions } from './analysis';
-import { canonicalPath } from './disk';
+import { canonicalPath } from './files/disk';
 
 /** What every front end takes from the machine that it runs on. */
 export function machineOptions(): Pick<AnalysisOptions, 'now' | 'profilesFolder' | 'bouncerFile'> {

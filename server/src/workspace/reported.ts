@@ -3,7 +3,7 @@ import { relativePath as pathFrom } from '../project/paths';
 import type { Place } from '../text/span';
 import type { Analysis } from './analysis';
 import type { CoverageGap } from './coverage';
-import type { ColumnName } from './lineage';
+import type { ColumnName } from './lineage/lineage';
 
 /** Relative to the project's folder, with `/`. */
 export function relativePath({ project }: Analysis, file: string): string {

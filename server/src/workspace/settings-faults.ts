@@ -7,7 +7,7 @@ import { didYouMean } from '../text/nearest';
 import type { Analysis } from './analysis';
 import { hasSql } from './model';
 import { readAssert } from './row-condition';
-import { settingsFileOf } from './waivers';
+import { settingsFileOf } from './findings/waivers';
 
 /** A name in the settings, and where it is written. */
 interface Named {

@@ -3,13 +3,13 @@ import { findProjects, projectAround } from '../project/discover';
 import type { Named, Node } from '../project/node';
 import { ancestry, isWithin } from '../project/paths';
 import { Analysis, type AnalysisOptions } from './analysis';
-import { disk, outermost } from './disk';
-import { createDiskHost } from './disk-host';
-import { Findings } from './findings';
+import { disk, outermost } from './files/disk';
+import { createDiskHost } from './files/disk-host';
+import { Findings } from './findings/findings';
 import { hasSql } from './model';
-import { linkEarly, Snapshot } from './snapshot';
-import { knownText, savedText, touchedFiles } from './touched-files';
-import { Yardstick } from './yardstick';
+import { linkEarly, Snapshot } from './comparison/snapshot';
+import { knownText, savedText, touchedFiles } from './files/touched-files';
+import { Yardstick } from './comparison/yardstick';
 
 export interface OpenProject {
   readonly analysis: Analysis;

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { findProjects } from '../../../server/src/project/discover';
 import { isWithin } from '../../../server/src/project/paths';
-import { canonicalPath, disk } from '../../../server/src/workspace/disk';
-import { FileHost } from '../../../server/src/workspace/disk-host';
+import { canonicalPath, disk } from '../../../server/src/workspace/files/disk';
+import { FileHost } from '../../../server/src/workspace/files/disk-host';
 import { openFresh } from '../projects';
 import { scratchFolder } from './processes';
 

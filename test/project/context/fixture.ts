@@ -1,7 +1,7 @@
 import { openProject } from '../../../server/src/project/open';
 import type { KnownColumns, RenderedBranch } from '../../../server/src/project/rendering';
 import { HOLE } from '../../../server/src/text/span';
-import { FileHost } from '../../../server/src/workspace/disk-host';
+import { FileHost } from '../../../server/src/workspace/files/disk-host';
 
 export interface Setup {
   readonly adapter?: string;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { checkWholeProject } from '../../../server/src/workspace/project-checks';
+import { checkWholeProject } from '../../../server/src/workspace/findings/project-checks';
 import { describeCases } from '../../support/cases';
 import { fixed } from '../../support/fixes';
 import { allFindings, projectWith, ROOT } from '../../support/project';

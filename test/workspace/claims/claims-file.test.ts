@@ -4,7 +4,7 @@ import path from 'node:path';
 import { load } from 'js-yaml';
 import { expect, onTestFinished, test } from 'vitest';
 import { judge } from '../../../server/src/judge/run';
-import { canonicalPath } from '../../../server/src/workspace/disk';
+import { canonicalPath } from '../../../server/src/workspace/files/disk';
 import { ClaimsError, claimsFaults } from '../../../server/src/workspace/judged/claims/save';
 import { updatedClaims } from '../../../server/src/workspace/judged/claims/update';
 import { judgedIn } from '../../../server/src/workspace/judged/judged';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { conceptsText } from '../../../server/src/cli/concepts';
+import { conceptsText } from '../../../server/src/cli/judging/concepts';
 import { conceptsOf } from '../../../server/src/workspace/judged/claims/concepts';
 import { TEXT_FAMILIES } from '../../../server/src/workspace/judged/families/text';
 import { asksIn, judgedProject, type Answering } from '../../support/judged';

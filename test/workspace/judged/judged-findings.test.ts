@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { checkProject, jsonReport } from '../../../server/src/cli/report';
-import { heldLines } from '../../../server/src/cli/text-report';
-import { canFail } from '../../../server/src/workspace/findings';
+import { checkProject, jsonReport } from '../../../server/src/cli/check/report';
+import { heldLines } from '../../../server/src/cli/check/text-report';
+import { canFail } from '../../../server/src/workspace/findings/findings';
 import { gatesOf } from '../../../server/src/workspace/judged/gate';
 import { judgedProject, judgmentFiles, type Answer, type Answering } from '../../support/judged';
 import { projectWith, type TestProject } from '../../support/project';

@@ -8,7 +8,7 @@ import type {
 import { grainText } from '../../contracts/changes';
 import { quoted } from '../../facts/evidence';
 import { judgedMark } from '../../workspace/judged/facts';
-import { differingSqlKeys, shownProvenance, stepsText, usesOf } from '../fact-text';
+import { differingSqlKeys, shownProvenance, stepsText, usesOf } from '../reading/fact-text';
 
 /** The page holds one record a line, so that it diffs. Each belongs to the last model before it. */
 export type PageRecord = ModelRecord | KeyRecord | ColumnRecord | EdgeRecord | JudgedRecord;

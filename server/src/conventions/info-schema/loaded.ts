@@ -1,5 +1,5 @@
 import type { Analysis } from '../../workspace/analysis';
-import type { Step } from '../../workspace/memo';
+import type { Step } from '../../workspace/files/memo';
 
 /** Values that `load` brings in from outside the memoised steps. A step that reads one depends on it. */
 export class Loaded<Value> {

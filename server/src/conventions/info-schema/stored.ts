@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { messageOf } from '../../../../shared/src/message-of';
 import { childPath } from '../../project/paths';
-import { disk } from '../../workspace/disk';
+import { disk } from '../../workspace/files/disk';
 import { shownPath } from '../artifact';
 import type { CheckContext } from '../check';
 import { Loaded } from './loaded';

@@ -6,7 +6,7 @@ import { OFFSETS, RANKINGS } from '../../facts/functions';
 import { proofOfNeverNull, verdictOf } from '../../facts/nullability';
 import { AGGREGATE_FUNCTIONS } from '../../plan/binder/functions';
 import type { Analysis } from '../../workspace/analysis';
-import { keyOf, type ColumnName } from '../../workspace/lineage';
+import { keyOf, type ColumnName } from '../../workspace/lineage/lineage';
 import type { ColumnMeaning } from '../../workspace/meaning/column';
 import { definitionsOfOutput } from '../../workspace/meaning/definition';
 import { code, emphasis, link, phrase, plainText, series, strong } from './markup';

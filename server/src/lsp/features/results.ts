@@ -2,7 +2,7 @@ import { counted } from '../../../../shared/src/counted';
 import type { NodeId } from '../../project/node';
 import { rowBars, rowsText, runMarks, timeText } from '../../warehouse/history/trend';
 import type { Analysis } from '../../workspace/analysis';
-import { latestResultsOf } from '../../workspace/latest-results';
+import { latestResultsOf } from '../../workspace/observed/latest-results';
 import { code, series, strong, type Card, type Line } from './markup';
 
 const MAX_FAILURES = 2;

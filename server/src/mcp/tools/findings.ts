@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { counted } from '../../../../shared/src/counted';
 import { bySeverity, SEVERITIES } from '../../../../shared/src/severity';
-import { newFindings } from '../../workspace/new-findings';
-import { otherGaps } from '../../workspace/project-checks';
+import { newFindings } from '../../workspace/findings/new-findings';
+import { otherGaps } from '../../workspace/findings/project-checks';
 import { firstOf } from '../answer';
 import { findingLines, findingsIn, ranked, tallyOf, usableProjects } from '../checking';
 import type { Found } from '../checking';

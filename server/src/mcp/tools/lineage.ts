@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { counted } from '../../../../shared/src/counted';
 import type { ReportColumn, TraceHop } from '../../../../shared/src/report';
 import { withAncestors } from '../../workspace/graph';
-import { traceOf } from '../../workspace/trace';
+import { traceOf } from '../../workspace/lineage/trace';
 import { firstOf, fitted } from '../answer';
 import { unreadAmong, unreadText } from '../gaps';
 import { columnOfSubject, readDownstream, subjectOf } from '../subjects';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../../../../shared/src/message-of';
-import { canonicalPath, disk } from '../../workspace/disk';
+import { canonicalPath, disk } from '../../workspace/files/disk';
 import { WarehouseError } from '../error';
 
 export interface ScriptFile {

@@ -6,7 +6,7 @@ import type { Node, NodeId } from '../../project/node';
 import { semanticBreak } from '../../rules/contracts/semantic-break';
 import type { Place } from '../../text/span';
 import type { Analysis } from '../../workspace/analysis';
-import { Findings } from '../../workspace/findings';
+import { Findings } from '../../workspace/findings/findings';
 import { reportPlace } from '../../workspace/reported';
 import { shortHash } from '../../workspace/short-hash';
 import { WarehouseError } from '../error';

@@ -10,8 +10,8 @@ import type { Analysis } from '../../workspace/analysis';
 import { inventoryOf } from '../../workspace/inventory';
 import { judgedIn } from '../../workspace/judged/judged';
 import { StoredJudgments } from '../../workspace/judged/stored';
-import { BlastRadius } from '../../workspace/reach';
-import { logsIn, placedFaults } from '../../workspace/stored-log';
+import { BlastRadius } from '../../workspace/lineage/reach';
+import { logsIn, placedFaults } from '../../workspace/files/stored-log';
 import { isExported, type Knowledge } from './seeds';
 
 /** What is known of these nodes, and the stored records that could not be read. */

@@ -1,5 +1,5 @@
 import type { Analysis } from '../../workspace/analysis';
-import { columnOf, keyOf, readersOf, type ColumnName } from '../../workspace/lineage';
+import { columnOf, keyOf, readersOf, type ColumnName } from '../../workspace/lineage/lineage';
 import type { Placeholder } from './placeholders';
 
 export interface Aggregate {

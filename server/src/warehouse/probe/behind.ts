@@ -4,7 +4,7 @@ import type { Node } from '../../project/node';
 import { crossModelFanout } from '../../rules/fanout/cross-model-fanout';
 import { joinFanout } from '../../rules/fanout/join-fanout';
 import type { Analysis } from '../../workspace/analysis';
-import type { Finding } from '../../workspace/findings';
+import type { Finding } from '../../workspace/findings/findings';
 import type { AnalysedBranch } from '../../workspace/model';
 import { keyOn, type Key } from './key';
 

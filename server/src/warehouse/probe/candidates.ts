@@ -4,7 +4,7 @@ import { columnFinder, isNamedAsId, isOwnId, unquoted } from '../../facts/names'
 import type { Node } from '../../project/node';
 import { keyIdentity } from '../../store/observations';
 import type { Analysis } from '../../workspace/analysis';
-import type { Findings } from '../../workspace/findings';
+import type { Findings } from '../../workspace/findings/findings';
 import { judgedFactsOf } from '../../workspace/judged/facts';
 import { testGapsOf } from '../../workspace/test-gaps/gaps';
 import { namesOwnKey } from '../../workspace/test-gaps/lookups';

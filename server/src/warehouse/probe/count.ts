@@ -6,7 +6,7 @@ import {
   type Observation,
 } from '../../store/observations';
 import type { Analysis } from '../../workspace/analysis';
-import type { Finding } from '../../workspace/findings';
+import type { Finding } from '../../workspace/findings/findings';
 import { WarehouseError } from '../error';
 import { loadRows } from '../load';
 import type { Outcome, Query, Results } from '../query';

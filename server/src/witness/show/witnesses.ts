@@ -1,6 +1,6 @@
 import type { WitnessOutcome } from '../../../../shared/src/witness';
-import type { Comparison, ModelChange } from '../../workspace/comparison';
-import type { Finding, Findings } from '../../workspace/findings';
+import type { Comparison, ModelChange } from '../../workspace/comparison/comparison';
+import type { Finding, Findings } from '../../workspace/findings/findings';
 import type { Database } from '../database';
 import { Engine } from '../engine/engine';
 

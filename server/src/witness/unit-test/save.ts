@@ -5,10 +5,10 @@ import type { Data, DataMap, Named } from '../../project/node';
 import { readYaml } from '../../project/yaml-data';
 import { applied } from '../../text/edit';
 import type { Analysis } from '../../workspace/analysis';
-import { homeOf, isYaml, keeps } from '../../workspace/properties-file';
+import { homeOf, isYaml, keeps } from '../../workspace/edits/properties-file';
 import { relativePath } from '../../workspace/reported';
 import type { TestEdit } from '../../workspace/test-gaps/add-test';
-import { appendToList, yamlFile } from '../../workspace/yaml-edits';
+import { appendToList, yamlFile } from '../../workspace/edits/yaml-edits';
 import { entryOf, type TestSubject, type Untestable } from './entry';
 
 /** With no `change`, the file has this very test already. */

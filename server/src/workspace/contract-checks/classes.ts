@@ -13,7 +13,7 @@ import {
 import { unknownRef } from '../../rules/contracts/unknown-ref';
 import { unversionedBreakingChange } from '../../rules/contracts/unversioned-breaking-change';
 import type { Analysis } from '../analysis';
-import type { CheckClass } from '../check-class';
+import type { CheckClass } from '../findings/check-class';
 import { hasSql } from '../model';
 import { Publication } from './publication';
 

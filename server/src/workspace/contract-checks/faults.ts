@@ -2,8 +2,8 @@ import type { Node } from '../../project/node';
 import { missingColumn } from '../../rules/contracts/missing-column';
 import { unknownRef } from '../../rules/contracts/unknown-ref';
 import type { Analysis } from '../analysis';
-import type { Raised } from '../raised';
-import { attempt } from '../rule-failures';
+import type { Raised } from '../findings/raised';
+import { attempt } from '../findings/rule-failures';
 import {
   missingPromisedColumns,
   missingRelatedColumns,

@@ -8,7 +8,7 @@ import { mayBeBuiltIn } from '../../rules/contracts/bare-words';
 import { columnListOf, missingColumn } from '../../rules/contracts/missing-column';
 import { likelyName } from '../../rules/contracts/likely-name';
 import type { Analysis } from '../analysis';
-import type { Raised } from '../raised';
+import type { Raised } from '../findings/raised';
 
 /** The columns that a model's own tests read and its SQL does not give. */
 export function missingTestedColumns(node: Node, analysis: Analysis): Raised[] {

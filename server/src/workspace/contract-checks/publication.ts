@@ -9,7 +9,7 @@ import { BY_VALUE, single } from '../../project/steps';
 import { surroundingsOf } from '../../project/surroundings';
 import { readYaml } from '../../project/yaml-data';
 import type { Analysis } from '../analysis';
-import type { Raised } from '../raised';
+import type { Raised } from '../findings/raised';
 
 /** One way in which a model is published. `message` is a clause, such as "it is public". */
 export type Outlet = Raised['related'][number] & {

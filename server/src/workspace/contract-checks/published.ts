@@ -5,7 +5,7 @@ import { needsPublication } from '../../rules/catalogue';
 import { publishedWithoutContract } from '../../rules/contracts/published-without-contract';
 import type { Analysis } from '../analysis';
 import { hasSql } from '../model';
-import type { Raised } from '../raised';
+import type { Raised } from '../findings/raised';
 import { cited, Publication } from './publication';
 
 /** What is wrong with a model only because it is published. */

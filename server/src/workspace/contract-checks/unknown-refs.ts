@@ -6,7 +6,7 @@ import { unknownRef } from '../../rules/contracts/unknown-ref';
 import { likelyName } from '../../rules/contracts/likely-name';
 import type { Place, Span } from '../../text/span';
 import type { Analysis } from '../analysis';
-import type { Raised } from '../raised';
+import type { Raised } from '../findings/raised';
 import { Publication } from './publication';
 
 /** A node's refs and sources that mean nothing. */

@@ -5,8 +5,8 @@ import { compareVersions } from '../../project/outline';
 import { unversionedBreakingChange } from '../../rules/contracts/unversioned-breaking-change';
 import type { Place } from '../../text/span';
 import type { Analysis } from '../analysis';
-import type { Comparison, Consumer, ModelChange } from '../comparison';
-import type { Raised } from '../raised';
+import type { Comparison, Consumer, ModelChange } from '../comparison/comparison';
+import type { Raised } from '../findings/raised';
 import { cited, Publication } from './publication';
 
 /** The major changes to a model that had made a promise, unless they came with a new version. */

@@ -1,6 +1,6 @@
 import type { FileText } from '../../project/host';
 import { decode } from '../../text/decode';
-import { MAX_SOURCE_BYTES, START_BYTES } from '../disk';
+import { MAX_SOURCE_BYTES, START_BYTES } from '../files/disk';
 import type { Repository } from './repository';
 
 /** Larger blobs are mostly seeds, of which only the start is wanted. Each is read by itself. */

@@ -5,7 +5,7 @@ import { childPath, isWithin, relativePath, resolvePath } from '../../project/pa
 import { SETTINGS_FILE } from '../../project/settings';
 import { readYaml } from '../../project/yaml-data';
 import type { Analysis } from '../analysis';
-import type { Files } from '../disk';
+import type { Files } from '../files/disk';
 import { earlierSettings } from './earlier-settings';
 
 /**

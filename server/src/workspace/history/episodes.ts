@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Named, Node, NodeId } from '../../project/node';
 import type { Analysis } from '../analysis';
 import type { Status } from '../digest';
-import { Findings, type Finding } from '../findings';
+import { Findings, type Finding } from '../findings/findings';
 import { withAncestors } from '../graph';
 import { hasSql } from '../model';
-import { renames } from '../renamed-nodes';
+import { renames } from '../comparison/renamed-nodes';
 import type { Commit } from './commits';
 
 /** The life of one finding. */

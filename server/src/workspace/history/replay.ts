@@ -1,8 +1,8 @@
 import { ancestry, isWithin, relativePath, resolvePath } from '../../project/paths';
 import type { Analysis } from '../analysis';
-import { analysedAs } from '../baseline';
-import type { Files } from '../disk';
-import { FileHost } from '../disk-host';
+import { analysedAs } from '../comparison/baseline';
+import type { Files } from '../files/disk';
+import { FileHost } from '../files/disk-host';
 import { editsAlong, type Commit, type Edit } from './commits';
 import { earlierFiles } from './earlier-files';
 import type { Repository } from './repository';

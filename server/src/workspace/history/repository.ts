@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { canonicalPath } from '../disk';
+import { canonicalPath } from '../files/disk';
 
 /** Why git could not answer. The message is fit to show. */
 export class GitError extends Error {}

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { FileText, FolderEntry } from '../../project/host';
 import { PROJECT_FILE } from '../../project/layout';
 import { ancestry, childPath, isWithin, resolvePath } from '../../project/paths';
-import { disk, type Files } from '../disk';
+import { disk, type Files } from '../files/disk';
 import { Blobs } from './blobs';
 import { GitError, Repository } from './repository';
 

@@ -4,7 +4,7 @@ import type { Settings } from '../../project/settings';
 import type { JudgmentRecord } from '../../store/judgments';
 import type { Place } from '../../text/span';
 import type { Analysis } from '../analysis';
-import type { Raised } from '../raised';
+import type { Raised } from '../findings/raised';
 import type { KeptRows } from './kept-rows';
 
 /** One kind of question. A change to its wording or its state needs a higher `version`. */

@@ -1,7 +1,7 @@
 import type { Fault, Node, NodeId } from '../../project/node';
 import type { JudgmentRecord, NewJudgment } from '../../store/judgments';
 import type { Analysis } from '../analysis';
-import { Verdicts } from '../verdicts';
+import { Verdicts } from '../findings/verdicts';
 import { FAMILIES } from './families';
 import type { Family, FamilyContext, Judgment, Posed } from './family';
 import { KeptRows } from './kept-rows';

@@ -5,9 +5,9 @@ import { messageOf } from '../../../../shared/src/message-of';
 import type { Fault, NodeId } from '../../project/node';
 import { newId, STORE_FOLDER, StoreError } from '../../store/appender';
 import { FORMAT_VERSION } from '../../store/log';
-import type { FileHost } from '../disk-host';
+import type { FileHost } from '../files/disk-host';
 import { shortHash } from '../short-hash';
-import { logsIn, placedFaults } from '../stored-log';
+import { logsIn, placedFaults } from '../files/stored-log';
 
 /** Values from the warehouse, in a folder that git ignores. No other file holds any. */
 export class KeptRows {

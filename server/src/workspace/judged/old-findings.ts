@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis';
-import type { Finding } from '../findings';
+import type { Finding } from '../findings/findings';
 import { judgedIn } from './judged';
 import { judgedRaises } from './raising';
 

@@ -8,8 +8,8 @@ import {
   type Judgments,
   type NewJudgment,
 } from '../../store/judgments';
-import type { FileHost } from '../disk-host';
-import { logsIn, placedFaults } from '../stored-log';
+import type { FileHost } from '../files/disk-host';
+import { logsIn, placedFaults } from '../files/stored-log';
 
 /** The answers under `.grainline/`, as an input of the steps that read them. */
 export class StoredJudgments {

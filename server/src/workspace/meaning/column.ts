@@ -5,8 +5,8 @@ import { columnFinder } from '../../facts/names';
 import { liveRepetitions } from '../../facts/repetition';
 import type { NodeId } from '../../project/node';
 import type { Analysis } from '../analysis';
-import type { Description } from '../descriptions';
-import { columnOf, keyOf, sourcesOf, type ColumnName } from '../lineage';
+import type { Description } from '../lineage/descriptions';
+import { columnOf, keyOf, sourcesOf, type ColumnName } from '../lineage/lineage';
 import { flowOf } from './flow';
 import type { PlanColumn } from './subject';
 

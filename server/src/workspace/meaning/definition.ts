@@ -4,7 +4,7 @@ import { outputOf } from '../../plan/walk';
 import type { NodeId } from '../../project/node';
 import { encloses, type Place, type Span } from '../../text/span';
 import type { Analysis } from '../analysis';
-import { keyOf, sourcesOf, type ColumnName } from '../lineage';
+import { keyOf, sourcesOf, type ColumnName } from '../lineage/lineage';
 import { perAnalysis } from '../per-analysis';
 import { flowOf } from './flow';
 import { headingsOf } from './headings';

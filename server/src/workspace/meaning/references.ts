@@ -4,7 +4,7 @@ import type { Mention } from '../../plan/plan';
 import type { NodeId } from '../../project/node';
 import type { Place } from '../../text/span';
 import type { Analysis } from '../analysis';
-import { keyOf, readersOf, type ColumnName } from '../lineage';
+import { keyOf, readersOf, type ColumnName } from '../lineage/lineage';
 import { placeIn } from './definition';
 import { flowOf } from './flow';
 import type { InPlan, Subject } from './subject';

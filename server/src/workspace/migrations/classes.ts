@@ -1,7 +1,7 @@
 import { counted } from '../../../../shared/src/counted';
 import type { Unread } from '../../migrations/operation';
 import type { Place } from '../../text/span';
-import type { CheckClass } from '../check-class';
+import type { CheckClass } from '../findings/check-class';
 import { MAX_CONFIGS, MAX_FOLDERS, type Found } from './search';
 
 /** Whether one kind of file was checked, and if not, where reading stopped. */

@@ -8,7 +8,7 @@ import {
 import type { Loss, TableState } from '../../migrations/replay';
 import { migrationBreaksReader } from '../../rules/contracts/migration-breaks-reader';
 import type { Place } from '../../text/span';
-import type { Raised } from '../raised';
+import type { Raised } from '../findings/raised';
 import type { History } from './histories';
 
 /** A table or column that migrations leave dropped, renamed or narrowed. */

@@ -7,7 +7,7 @@ import type { Named, NodeId } from '../../project/node';
 import { severityOfClass } from '../../rules/practices/practice';
 import type { Analysis } from '../analysis';
 import { perAnalysis } from '../per-analysis';
-import type { Raised } from '../raised';
+import type { Raised } from '../findings/raised';
 import { Dag, type Vertex } from './dag';
 import { DESCRIPTIONS } from './descriptions';
 import { exceptionsOf, isExcepted } from './exceptions';

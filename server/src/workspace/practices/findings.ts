@@ -3,7 +3,7 @@ import type { PracticeBasis } from '../../../../shared/src/practices-report';
 import type { NodeId } from '../../project/node';
 import { modelRefsNothing } from '../../rules/practices/adjudicate';
 import { hardCodedReference } from '../../rules/practices/enforce';
-import type { Finding, Findings } from '../findings';
+import type { Finding, Findings } from '../findings/findings';
 import { judgedMark } from '../judged/facts';
 import { ANSWER_WORDS, exceptionJudged } from '../judged/families/practice-exception';
 import { judgedIn } from '../judged/judged';

@@ -3,7 +3,7 @@ import { below } from '../../project/data';
 import type { Named, YamlPath } from '../../project/node';
 import type { SourceResource } from '../../project/resources/resource';
 import type { Place } from '../../text/span';
-import type { Raised } from '../raised';
+import type { Raised } from '../findings/raised';
 import type { Dag, Vertex } from './dag';
 import type { Wording } from './practice';
 

@@ -1,7 +1,7 @@
 import type { PracticeClass } from '../../../../shared/src/practices-report';
 import type { DataMap, Named } from '../../project/node';
 import type { PracticeText } from '../../rules/practices/practice';
-import type { Raised } from '../raised';
+import type { Raised } from '../findings/raised';
 import type { Dag, Vertex } from './dag';
 import type { Table } from './tables';
 

@@ -1,7 +1,7 @@
 import { PRACTICE_CLASSES } from '../../../../shared/src/practices-report';
 import type { Reach } from '../../../../shared/src/report';
 import type { Analysis } from '../analysis';
-import { BlastRadius } from '../reach';
+import { BlastRadius } from '../lineage/reach';
 import type { Breach } from './breaches';
 import type { PracticeFinding } from './findings';
 

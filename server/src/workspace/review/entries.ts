@@ -4,13 +4,13 @@ import type { Named, Node } from '../../project/node';
 import { isConvention } from '../../rules/convention-names';
 import type { NewVerdict, VerdictRecord } from '../../store/verdicts';
 import type { Analysis } from '../analysis';
-import type { Finding } from '../findings';
+import type { Finding } from '../findings/findings';
 import { isRestedOn } from '../judged/families';
 import { rowExplanation } from '../judged/families/row-explanation';
 import type { Judgment } from '../judged/family';
 import { judgedIn } from '../judged/judged';
-import { BlastRadius } from '../reach';
-import type { Verdicts } from '../verdicts';
+import { BlastRadius } from '../lineage/reach';
+import type { Verdicts } from '../findings/verdicts';
 import { rulingOf, triagedIn, type Triaged } from './triage';
 
 /** One thing to rule on: an exact finding, a failing row, or a judgment with the finding that it raises. */

@@ -1,6 +1,6 @@
 import { isDismissed, type QueueItem, type ReviewProgress } from '../../../../shared/src/review';
 import type { Author, VerdictRecord } from '../../store/verdicts';
-import type { Findings } from '../findings';
+import type { Findings } from '../findings/findings';
 import { FAMILIES, familiesLedTo } from '../judged/families';
 import { rowExplanation } from '../judged/families/row-explanation';
 import { gateOf } from '../judged/gate';

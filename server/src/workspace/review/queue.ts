@@ -1,7 +1,7 @@
 import type { Card, QueueItem, ReviewProgress, Ruling } from '../../../../shared/src/review';
 import type { Node } from '../../project/node';
 import type { Author, VerdictRecord } from '../../store/verdicts';
-import type { Finding, Findings } from '../findings';
+import type { Finding, Findings } from '../findings/findings';
 import { cardOf } from './card';
 import { entriesOf, itemOf, verdictOn, type Entry } from './entries';
 import { progressOf } from './progress';

@@ -6,8 +6,8 @@ import { columnName } from '../../project/statements';
 import { readYaml } from '../../project/yaml-data';
 import { applied, type Edit } from '../../text/edit';
 import type { Analysis } from '../analysis';
-import { homeOf, isYaml, keeps } from '../properties-file';
-import { appendToList, yamlFile } from '../yaml-edits';
+import { homeOf, isYaml, keeps } from '../edits/properties-file';
+import { appendToList, yamlFile } from '../edits/yaml-edits';
 import type { TestGap } from './gaps';
 import { combinationTestOf, testStyleOf, testWith, type TestStyle } from './test-style';
 

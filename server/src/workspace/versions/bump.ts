@@ -4,9 +4,9 @@ import type { DataMap, Node, YamlPath } from '../../project/node';
 import { readYaml } from '../../project/yaml-data';
 import { applied, type Edit } from '../../text/edit';
 import type { Analysis } from '../analysis';
-import { homeOf, isYaml } from '../properties-file';
+import { homeOf, isYaml } from '../edits/properties-file';
 import { relativePath } from '../reported';
-import { appendToList, setValue, yamlFile } from '../yaml-edits';
+import { appendToList, setValue, yamlFile } from '../edits/yaml-edits';
 import { configCallsOf } from './config-calls';
 import { statedVersion } from './stated';
 

@@ -1,8 +1,8 @@
 import { grouped } from '../../../../shared/src/grouped';
 import type { Node } from '../../project/node';
 import type { Analysis } from '../analysis';
-import { mayGate } from '../changes';
-import type { ModelChange } from '../comparison';
+import { mayGate } from '../comparison/changes';
+import type { ModelChange } from '../comparison/comparison';
 import { statedVersion, type StatedVersion } from './stated';
 import { FIRST_VERSION, hasRisen, parseVersion, raised, type Rise } from './version';
 

@@ -6,7 +6,7 @@ import type { Node, NodeId } from '../../../project/node';
 import type { Place } from '../../../text/span';
 import { words } from '../../../text/words';
 import type { Analysis } from '../../analysis';
-import { columnOf, keyOf, sourcesOf, type ColumnName } from '../../lineage';
+import { columnOf, keyOf, sourcesOf, type ColumnName } from '../../lineage/lineage';
 import { firstSentence, readingOf } from '../reading';
 import { perAnalysis } from '../../per-analysis';
 import { hasWords } from './sentences';

@@ -1,6 +1,6 @@
 import { quoted } from '../../../facts/evidence';
 import { feedChangedMeaning } from '../../../rules/judged/theme';
-import { placeOfColumn } from '../../lineage';
+import { placeOfColumn } from '../../lineage/lineage';
 import type { Family } from '../family';
 import { gistOfColumn } from '../reading';
 

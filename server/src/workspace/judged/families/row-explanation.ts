@@ -4,7 +4,7 @@ import { resolvePath } from '../../../project/paths';
 import { BUILT_IN_EXPLANATIONS, type Settings } from '../../../project/settings';
 import type { Place } from '../../../text/span';
 import type { Analysis } from '../../analysis';
-import { placeOfColumn } from '../../lineage';
+import { placeOfColumn } from '../../lineage/lineage';
 import type { Family, Question } from '../family';
 import type { FailingRow, Failures } from '../kept-rows';
 

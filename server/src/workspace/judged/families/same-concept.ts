@@ -2,7 +2,7 @@ import { typeText } from '../../../facts/data-types';
 import { quoted } from '../../../facts/evidence';
 import type { DataMap } from '../../../project/node';
 import type { Analysis } from '../../analysis';
-import { columnOf, placeOfColumn, sourcesOf, type ColumnName } from '../../lineage';
+import { columnOf, placeOfColumn, sourcesOf, type ColumnName } from '../../lineage/lineage';
 import { pairsOf } from '../claims/column-pairs';
 import type { Family } from '../family';
 import { gistOfColumn } from '../reading';

@@ -2,7 +2,7 @@ import { listed, quoted } from '../../../facts/evidence';
 import type { Assertion, DataMap, Node } from '../../../project/node';
 import { tokenize } from '../../../sql/tokenize';
 import type { Analysis } from '../../analysis';
-import { readersOf } from '../../lineage';
+import { readersOf } from '../../lineage/lineage';
 import { maySend } from '../claims/descriptions';
 import type { Family } from '../family';
 import { clipped } from '../plain-sql';
