@@ -19,8 +19,13 @@ export async function openFile(uri: string, range?: Range, where?: 'beside'): Pr
 
 /** From a tab that is already beside the code, a third column would leave no room for any. */
 function otherColumn(): vscode.ViewColumn {
-  const { One, Beside } = vscode.ViewColumn;
-  return vscode.window.tabGroups.activeTabGroup.viewColumn === One ? Beside : One;
+  const { One, Two } = vscode.ViewColumn;
+  const { activeTabGroup, all } = vscode.window.tabGroups;
+  // A click in a page can reach us before the editor has made its group the active one.
+  const asking = [activeTabGroup, ...all].find(
+    ({ activeTab }) => activeTab?.input instanceof vscode.TabInputWebview,
+  );
+  return (asking ?? activeTabGroup).viewColumn === One ? Two : One;
 }
 
 export function isActiveFile(uri: string): boolean {

@@ -19,10 +19,11 @@ describe('the list of findings', () => {
       finding('b', 'b.sql'),
       finding('z2', 'z.sql', { severity: 'error', range: range(9, 0) }),
       finding('a', 'a.sql'),
+      finding('named', '0.sql', { severity: 'error', rule: 'check_model_names' }),
       finding('z1', 'z.sql', { severity: 'info', range: range(2, 0) }),
     ]);
     const ids = groups.map((group) => group.findings.map(({ id }) => id));
-    expect(ids).toEqual([['z1', 'z2'], ['a'], ['b']]);
+    expect(ids).toEqual([['z1', 'z2'], ['a'], ['b'], ['named']]);
   });
 
   test('is filtered by every word, in any case, taken literally', () => {

@@ -139,3 +139,18 @@ test("dbt-bouncer's TOML is read unsaved", async () => {
   await ui.command('File: Revert File');
   await expect.poll(() => ui.squiggles('error').count()).toBe(0);
 });
+
+test('a convention is marked as YAML is typed, and a quick fix exempts the model', async () => {
+  const rule = 'check_model_description_populated';
+  write(path.join(folder, 'dbt-bouncer.toml'), `manifest_checks = [{ name = "${rule}" }]\n`);
+  await ui.openOther('marts/marts.yml');
+  await ui.replaceLine(5, '    description: tbd');
+  await shows(await ui.hover('tbd')).toContain(rule);
+  const cards = (await findings()).locator(`[data-rule="${rule}"]`);
+  await shows(cards).toContain('tbd');
+  await ui.screenshot('convention');
+  await ui.goTo(5, 19);
+  await ui.quickFix(/Exempt order_payments/);
+  await shows(cards).not.toContain('tbd');
+  await ui.command('File: Revert File');
+});

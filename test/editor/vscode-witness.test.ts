@@ -33,15 +33,7 @@ afterAll(async () => {
 test('the code action opens the rows beside the SQL', async () => {
   await ui.open('marts/daily_revenue.sql');
   await ui.goTo(7, 3);
-  const bulb = ui.source.locator('.lightBulbWidget, [class*="codicon-gutter-lightbulb"]');
-  await bulb.filter({ visible: true }).first().waitFor();
-  await ui.press('ControlOrMeta+.');
-  const actions = ui.page.locator('.action-widget .monaco-list-row.action');
-  await actions.first().waitFor();
-  const wanted = (await actions.allInnerTexts()).findIndex((title) => title.includes('Show me'));
-  expect(wanted).toBeGreaterThanOrEqual(0);
-  for (let row = 0; row < wanted; row++) await ui.press('ArrowDown');
-  await ui.press('Enter');
+  await ui.quickFix(/Show me/);
   const frame = await ui.view('witness');
   const result = frame.getByRole('table', { name: 'result' });
   await result.waitFor(SLOW);

@@ -94,16 +94,7 @@ test('the sidebar lists findings, filters them and jumps to one', async () => {
 test('the noqa quick fix moves a finding to the suppressed list', async () => {
   await ui.open('marts/customers.sql');
   await ui.goTo(FILTER_LINE, 10);
-  const bulb = ui.source.locator('.lightBulbWidget, [class*="codicon-gutter-lightbulb"]');
-  await bulb.filter({ visible: true }).first().waitFor();
-  await ui.press('ControlOrMeta+.');
-  const actions = ui.page.locator('.action-widget .monaco-list-row.action');
-  await actions.first().waitFor();
-  await ui.screenshot('quick-fix');
-  const wanted = (await actions.allInnerTexts()).findIndex((title) => /silence|noqa/i.test(title));
-  expect(wanted).toBeGreaterThanOrEqual(0);
-  for (let row = 0; row < wanted; row++) await ui.press('ArrowDown');
-  await ui.press('Enter');
+  await ui.quickFix(/silence|noqa/i, 'quick-fix');
   await expect
     .poll(() => ui.textOf(ui.source))
     .toContain(`-- noqa: GRAINLINE_${FILTER_RULE.toUpperCase()}`);

@@ -83,6 +83,21 @@ export class Workbench {
     return hover;
   }
 
+  /** Takes the first quick fix at the cursor whose title matches. */
+  async quickFix(title: RegExp, screenshot?: string): Promise<void> {
+    const bulb = this.source.locator('.lightBulbWidget, [class*="codicon-gutter-lightbulb"]');
+    await bulb.filter({ visible: true }).first().waitFor();
+    await this.press('ControlOrMeta+.');
+    const actions = this.page.locator('.action-widget .monaco-list-row.action');
+    await actions.first().waitFor();
+    if (screenshot) await this.screenshot(screenshot);
+    const titles = await actions.allInnerTexts();
+    const wanted = titles.findIndex((each) => title.test(each));
+    if (wanted < 0) throw new Error(`No quick fix matches ${title}: ${titles.join('; ')}`);
+    for (let row = 0; row < wanted; row++) await this.press('ArrowDown');
+    await this.press('Enter');
+  }
+
   /** The content of one of the sidebar's webviews, once it shows the given state. */
   view(state: 'findings' | 'changes' | 'model' | 'review' | 'witness'): Promise<Frame> {
     const find = async () => {

@@ -1,3 +1,4 @@
+import { isConvention } from '../../../shared/src/convention-names';
 import type { Finding, Severity } from '../../../shared/src/protocol';
 
 export interface FileGroup {
@@ -10,14 +11,17 @@ export interface FileGroup {
 
 export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 
-/** Files with the gravest findings come first, then by path. */
+/** Files with the gravest findings come first, then by path. A broken convention spoils no result. */
 export function groupByFile(findings: readonly Finding[]): FileGroup[] {
   const files = new Map<string, FileGroup & { findings: Finding[]; gravest: number }>();
   for (const finding of findings) {
-    const { uri, path, project, severity } = finding;
+    const { uri, path, project, severity, rule } = finding;
     const group = files.get(uri) ?? { uri, path, project, findings: [], gravest: Infinity };
     group.findings.push(finding);
-    group.gravest = Math.min(group.gravest, SEVERITIES.indexOf(severity));
+    group.gravest = Math.min(
+      group.gravest,
+      SEVERITIES.indexOf(isConvention(rule) ? 'info' : severity),
+    );
     files.set(uri, group);
   }
   for (const group of files.values()) group.findings.sort(byPosition);

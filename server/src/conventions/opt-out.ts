@@ -1,7 +1,7 @@
 import { asTexts, dig } from '../project/data';
 import type { Resource } from '../project/resources/resource';
 import { readYaml } from '../project/yaml-data';
-import { isConvention } from '../rules/convention-names';
+import { isConvention } from '../../../shared/src/convention-names';
 import { applied, type FileFix } from '../text/edit';
 import type { Finding, Findings } from '../workspace/findings/findings';
 import { keeps } from '../workspace/edits/properties-file';

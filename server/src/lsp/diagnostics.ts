@@ -5,7 +5,7 @@ import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
 import type { Finding, Severity } from '../../../shared/src/protocol';
 import type { Fault } from '../project/node';
 import { RULE_TEXTS } from '../rules/catalogue';
-import { isConvention } from '../rules/convention-names';
+import { isConvention } from '../../../shared/src/convention-names';
 import type { Lines } from '../text/lines';
 import { rangeOf } from './ranges';
 

@@ -2,7 +2,7 @@ import { columnFinder } from '../facts/names';
 import { below } from '../project/data';
 import type { Fault, Node, Properties, YamlPath } from '../project/node';
 import { RULE_TEXTS } from '../rules/catalogue';
-import { isConvention } from '../rules/convention-names';
+import { isConvention } from '../../../shared/src/convention-names';
 import { didYouMean } from '../text/nearest';
 import type { Analysis } from './analysis';
 import { hasSql } from './model';

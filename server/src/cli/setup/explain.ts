@@ -1,6 +1,6 @@
 import { SCHEMA_VERSION } from '../../../../shared/src/report';
 import { DOCUMENTED_THEMES, RULE_TEXTS } from '../../rules/catalogue';
-import { isConvention } from '../../rules/convention-names';
+import { isConvention } from '../../../../shared/src/convention-names';
 import { codeOf, namesRule } from '../../rules/noqa';
 import { listingsOf } from '../../rules/pages';
 import type { RuleText } from '../../rules/rule';

@@ -1,5 +1,5 @@
 import type { Fault } from '../../project/node';
-import { isConvention } from '../../rules/convention-names';
+import { isConvention } from '../../../../shared/src/convention-names';
 import { didYouMean } from '../../text/nearest';
 import type { Analysis } from '../../workspace/analysis';
 import { faultAt, rulesNamed } from '../../workspace/settings-faults';

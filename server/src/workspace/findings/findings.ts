@@ -4,7 +4,7 @@ import { settingsNames } from '../../project/node-settings';
 import { needsPublication, RULES } from '../../rules/catalogue';
 import { migrationBreaksReader } from '../../rules/contracts/migration-breaks-reader';
 import { missingColumn } from '../../rules/contracts/missing-column';
-import { isConvention } from '../../rules/convention-names';
+import { isConvention } from '../../../../shared/src/convention-names';
 import { keyStoppedHolding } from '../../rules/grain/key-stopped-holding';
 import { silencer, type Directive } from '../../rules/noqa';
 import type { Severity } from '../../rules/rule';

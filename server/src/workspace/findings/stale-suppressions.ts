@@ -1,6 +1,6 @@
 import type { Node, NodeId } from '../../project/node';
 import { RULE_TEXTS } from '../../rules/catalogue';
-import { isConvention } from '../../rules/convention-names';
+import { isConvention } from '../../../../shared/src/convention-names';
 import {
   codeOf,
   namesRule,

@@ -1,4 +1,4 @@
-import { isConvention } from '../../rules/convention-names';
+import { isConvention } from '../../../../shared/src/convention-names';
 import { codeOf, type Directive } from '../../rules/noqa';
 import { applied, type Edit, type FileFix } from '../../text/edit';
 import type { Span } from '../../text/span';

@@ -1,7 +1,7 @@
 import type { Reach } from '../../../../shared/src/report';
 import type { QueueItem } from '../../../../shared/src/review';
 import type { Named, Node } from '../../project/node';
-import { isConvention } from '../../rules/convention-names';
+import { isConvention } from '../../../../shared/src/convention-names';
 import type { NewVerdict, VerdictRecord } from '../../store/verdicts';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../findings/findings';
