@@ -1,16 +1,16 @@
 // One window is shared, and each test goes on from where the last one left it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { commitAll } from '../lsp/repository';
-import { launchEditor, type Editor } from './editor';
 import { copyShop } from './shop';
-import { Workbench } from './workbench';
+import { oneWindow } from './window';
+import type { Workbench } from './workbench';
 
 const STARTUP_MS = 120_000;
 
 const { scratch, shop } = copyShop();
-let editor: Editor | undefined;
+const openWindow = oneWindow(scratch);
 let ui: Workbench;
 
 const view = () => ui.view('changes');
@@ -30,19 +30,8 @@ async function compareWith(text: string, row = text): Promise<void> {
 beforeAll(async () => {
   commitAll({ root: shop });
   const home = path.join(scratch, 'editor');
-  editor = await launchEditor({ home, workspace: shop, vsix: path.resolve('grainline.vsix') });
-  ui = new Workbench(editor.page);
+  ui = await openWindow({ home, workspace: shop, vsix: path.resolve('grainline.vsix') });
   await ui.status.getByText('8 of 8 models read').waitFor({ timeout: STARTUP_MS });
-});
-
-afterEach(async ({ task }) => {
-  if (task.result?.state === 'fail')
-    await ui.screenshot(`failed-${task.name.replace(/\W+/g, '-')}`);
-});
-
-afterAll(async () => {
-  await editor?.close();
-  fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 });
 
 test('a saved change shows in the status bar, which leads to its before and after', async () => {

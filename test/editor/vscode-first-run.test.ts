@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Locator } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { write } from '../lsp/editor';
-import { launchEditor, type Editor } from './editor';
 import { copyShop } from './shop';
+import { oneWindow } from './window';
 import { Workbench } from './workbench';
 
 const SLOW = { timeout: 120_000 };
@@ -13,7 +13,7 @@ const SLOW = { timeout: 120_000 };
 const { scratch, shop } = copyShop();
 const folder = path.join(scratch, 'folder');
 const { contributes } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
-let editor: Editor | undefined;
+const openWindow = oneWindow(scratch);
 let ui: Workbench;
 
 const shows = (locator: Locator) =>
@@ -24,7 +24,7 @@ const isTicked = (id: string) => expect.poll(() => step(id).locator('.complete')
 
 beforeAll(async () => {
   fs.mkdirSync(folder);
-  editor = await launchEditor({
+  ui = await openWindow({
     home: path.join(scratch, 'editor'),
     workspace: folder,
     vsix: path.resolve('grainline.vsix'),
@@ -32,18 +32,7 @@ beforeAll(async () => {
     neighbour: { languages: [{ id: 'jinja-sql' }, { id: 'jinja-yaml' }] },
     settings: { 'files.associations': { '*.sql': 'jinja-sql', '*.yml': 'jinja-yaml' } },
   });
-  ui = new Workbench(editor.page);
   await ui.page.locator('.activitybar a[aria-label^="Grainline"]').click(SLOW);
-});
-
-afterEach(async ({ task }) => {
-  if (task.result?.state === 'fail')
-    await ui.screenshot(`failed-${task.name.replace(/\W+/g, '-')}`);
-});
-
-afterAll(async () => {
-  await editor?.close();
-  fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 });
 
 test('with no project, the sidebar says so once, and leads to the walkthrough', async () => {

@@ -1,26 +1,26 @@
 // One window is shared, and each test goes on from where the last one left it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { offUntilTrusted, STARTS_GIT, USES_KEY } from '../../shared/src/trust';
 import { commitAll } from '../lsp/repository';
-import { launchEditor, type Editor } from './editor';
 import { copyShop } from './shop';
-import { Workbench } from './workbench';
+import { oneWindow } from './window';
+import type { Workbench } from './workbench';
 
 const STARTUP_MS = 120_000;
 /** Nothing listens there. Were a command to get past the guard, it would reach no service. */
 const NOWHERE = 'http://127.0.0.1:9';
 
 const { scratch, shop } = copyShop();
-let editor: Editor | undefined;
+const openWindow = oneWindow(scratch);
 let ui: Workbench;
 
 const restricted = () => ui.page.locator('.statusbar-item', { hasText: 'Restricted Mode' });
 
 beforeAll(async () => {
   commitAll({ root: shop });
-  editor = await launchEditor({
+  ui = await openWindow({
     home: path.join(scratch, 'editor'),
     workspace: shop,
     vsix: path.resolve('grainline.vsix'),
@@ -30,18 +30,7 @@ beforeAll(async () => {
       'grainline.judge.baseUrl': NOWHERE,
     },
   });
-  ui = new Workbench(editor.page);
   await ui.status.getByText('8 of 8 models read').waitFor({ timeout: STARTUP_MS });
-});
-
-afterEach(async ({ task }) => {
-  if (task.result?.state === 'fail')
-    await ui.screenshot(`failed-${task.name.replace(/\W+/g, '-')}`);
-});
-
-afterAll(async () => {
-  await editor?.close();
-  fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 });
 
 test('in Restricted Mode, an edit gets its squiggle, its hover and its contract change', async () => {

@@ -1,19 +1,19 @@
 // One window is shared, and each test goes on from where the last one left it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { GLANCE_MS } from '../../client/src/webview/review/deck';
 import { startJudgeServer, type JudgeServer, type WireQuestion } from '../judge/server';
-import { launchEditor, type Editor } from './editor';
 import { copyShop } from './shop';
-import { Workbench } from './workbench';
+import { oneWindow } from './window';
+import type { Workbench } from './workbench';
 
 const STARTUP_MS = 120_000;
 const ATTEMPT = { timeout: 5000 };
 const KEY = 'a-key-for-the-loopback-server';
 
 const { scratch, shop } = copyShop();
-let editor: Editor | undefined;
+const openWindow = oneWindow(scratch);
 let ui: Workbench;
 let server: JudgeServer;
 /** The workspace's own settings name this one, and nothing may reach it. */
@@ -70,25 +70,15 @@ beforeAll(async () => {
   fs.mkdirSync(path.join(shop, '.vscode'));
   const address = (of: JudgeServer) => ({ 'grainline.judge.baseUrl': of.url });
   fs.writeFileSync(path.join(shop, '.vscode/settings.json'), JSON.stringify(address(decoy)));
-  editor = await launchEditor({
+  ui = await openWindow({
     ...{ home: path.join(scratch, 'editor'), workspace: shop },
     vsix: path.resolve('grainline.vsix'),
     settings: { ...address(server), 'window.dialogStyle': 'custom' },
   });
-  ui = new Workbench(editor.page);
   await ui.status.getByText('8 of 8 models read').waitFor({ timeout: STARTUP_MS });
 });
 
-afterEach(async ({ task }) => {
-  if (task.result?.state === 'fail')
-    await ui.screenshot(`failed-${task.name.replace(/\W+/g, '-')}`);
-});
-
-afterAll(async () => {
-  await editor?.close();
-  await Promise.all([server.close(), decoy.close()]);
-  fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
-});
+afterAll(() => Promise.all([server.close(), decoy.close()]));
 
 test('with no key and no click, a finding is dismissed with a note, and restored', async () => {
   await ui.command('Grainline: Review Findings');

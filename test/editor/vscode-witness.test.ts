@@ -1,33 +1,22 @@
 // One window is shared, and each test goes on from where the last one left it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { launchEditor, type Editor } from './editor';
+import { beforeAll, expect, test } from 'vitest';
 import { copyShop } from './shop';
-import { Workbench } from './workbench';
+import { oneWindow } from './window';
+import type { Workbench } from './workbench';
 
 const SLOW = { timeout: 120_000 };
 
 const { scratch, shop } = copyShop();
 const marts = (name: string) => path.join(shop, 'models/marts', name);
-let editor: Editor | undefined;
+const openWindow = oneWindow(scratch);
 let ui: Workbench;
 
 beforeAll(async () => {
   const vsix = path.resolve('grainline.vsix');
-  editor = await launchEditor({ home: path.join(scratch, 'editor'), workspace: shop, vsix });
-  ui = new Workbench(editor.page);
+  ui = await openWindow({ home: path.join(scratch, 'editor'), workspace: shop, vsix });
   await ui.status.getByText('8 of 8 models read').waitFor(SLOW);
-});
-
-afterEach(async ({ task }) => {
-  if (task.result?.state === 'fail')
-    await ui.screenshot(`failed-${task.name.replace(/\W+/g, '-')}`);
-});
-
-afterAll(async () => {
-  await editor?.close();
-  fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 });
 
 test('the code action opens the rows beside the SQL', async () => {

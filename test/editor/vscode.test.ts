@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Locator } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { launchEditor, type Editor } from './editor';
+import { beforeAll, expect, test } from 'vitest';
 import { copyShop } from './shop';
-import { Workbench } from './workbench';
+import { oneWindow } from './window';
+import type { Workbench } from './workbench';
 
 const FILTER_RULE = 'where_on_outer_joined_nullable';
 const FILTER_LINE = 10;
@@ -13,7 +13,11 @@ const FILTER = "where orders.status <> 'returned'";
 const STARTUP_MS = 120_000;
 
 const { scratch, shop } = copyShop();
-let editor: Editor | undefined;
+const openWindow = oneWindow(scratch, async () => {
+  // An open menu or an unsaved edit would fail the next test too.
+  await ui.press('Escape');
+  await revert();
+});
 let ui: Workbench;
 
 const shows = (locator: Locator) =>
@@ -27,22 +31,8 @@ beforeAll(async () => {
   fs.mkdirSync(path.join(shop, '.vscode'));
   fs.writeFileSync(path.join(shop, '.vscode/settings.json'), '{}');
   const home = path.join(scratch, 'editor');
-  editor = await launchEditor({ home, workspace: shop, vsix: path.resolve('grainline.vsix') });
-  ui = new Workbench(editor.page);
+  ui = await openWindow({ home, workspace: shop, vsix: path.resolve('grainline.vsix') });
   await ui.status.waitFor({ timeout: STARTUP_MS });
-});
-
-afterEach(async ({ task }) => {
-  if (task.result?.state !== 'fail') return;
-  await ui.screenshot(`failed-${task.name.replace(/\W+/g, '-')}`);
-  // An open menu or an unsaved edit would fail the next test too.
-  await ui.press('Escape');
-  await revert();
-});
-
-afterAll(async () => {
-  await editor?.close();
-  fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 });
 
 test('the status bar says how many models were read', allRead);
