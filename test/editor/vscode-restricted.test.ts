@@ -1,5 +1,4 @@
 // One window is shared, and each test goes on from where the last one left it.
-import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { offUntilTrusted, STARTS_GIT, USES_KEY } from '../../shared/src/trust';

@@ -129,15 +129,9 @@ export class Conventions {
 
   private wholeProject(): WholeProject {
     const { packageName: name } = this.context();
-    return {
-      ...{ kind: 'project', id: `project.${name}`, name, label: name, packageName: name },
-      ...{
-        fqn: [name],
-        file: projectFile(this.analysis.project.root),
-        language: 'yaml',
-        own: true,
-      },
-    };
+    const names = { id: `project.${name}`, name, label: name, packageName: name, fqn: [name] };
+    const file = projectFile(this.analysis.project.root);
+    return { ...names, kind: 'project', file, language: 'yaml', own: true };
   }
 
   private inspected(subject: Subject): Inspection {
