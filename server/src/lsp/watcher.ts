@@ -39,7 +39,7 @@ const PROJECT_DEPTH = 3;
 const MIGRATION_DEPTH = 1;
 
 const READ =
-  /(?:\.(?:sql|ya?ml|csv|md|py|jinja2?|j2|jsonl|toml|txt)|\/\.dbtignore|\/\.sqlfluff|\/(?:manifest|catalog|run_results)\.json|\.parquet)$/;
+  /(?:\.(?:sql|ya?ml|csv|md|py|jinja2?|j2|jsonl|toml|txt)|\/\.dbtignore|\/\.sqlfluff|\/(?:manifest|catalog|run_results)\.json|\/info_schema\/v\d+\/[^/]+\.parquet)$/;
 const MIGRATION = /\.(?:sql|[cm]?[jt]s|rb|py|php|json|properties|ya?ml)$/i;
 const UNREAD_FOLDER = /\/(?:node_modules|__pycache__|site-packages|target\/(?:compiled|run))$/;
 /** `dbt deps` links a local package there, which may well hold the project. */
