@@ -22,10 +22,10 @@ export function reading(
     );
 }
 
-export function failOnOption(): Option {
+export function failOnOption(remark = ''): Option {
   return new Option(
     '--fail-on <severity>',
-    'exit 1 on a finding this severe (default: error)',
+    `exit 1 on a finding this severe${remark} (default: error)`,
   ).choices(['error', 'warning', 'warn', 'info', 'never']);
 }
 

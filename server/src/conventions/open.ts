@@ -1,5 +1,6 @@
-import { BY_VALUE, single } from '../project/steps';
+import { BY_VALUE } from '../project/steps';
 import type { Findings } from '../workspace/findings/findings';
+import { perAnalysis } from '../workspace/per-analysis';
 import type { Purpose } from './check';
 import type { ConfigFile } from './config/file';
 import { findConfig } from './config/find';
@@ -10,30 +11,18 @@ export async function openConventions(
   findings: Findings,
   purpose: Purpose,
 ): Promise<Conventions | undefined> {
-  const state = stateOf(findings);
-  if (!state.file()) return undefined;
+  if (!configFileOf(findings)) return undefined;
   const { Conventions } = await import('./conventions');
-  const conventions = (state.conventions ??= new Conventions(findings, state.file));
+  const conventions =
+    OPENED.get(findings) ?? new Conventions(findings, () => configFileOf(findings));
+  OPENED.set(findings, conventions);
   await conventions.load(purpose);
   return conventions;
 }
 
-export function configFileOf(findings: Findings): ConfigFile | undefined {
-  return stateOf(findings).file();
+export function configFileOf({ analysis }: Findings): ConfigFile | undefined {
+  return configFile(analysis, undefined);
 }
 
-interface State {
-  readonly file: () => ConfigFile | undefined;
-  conventions?: Conventions;
-}
-
-const STATES = new WeakMap<Findings, State>();
-
-function stateOf(findings: Findings): State {
-  const { analysis } = findings;
-  const state = STATES.get(findings) ?? {
-    file: single(analysis.host, () => findConfig(analysis), BY_VALUE),
-  };
-  STATES.set(findings, state);
-  return state;
-}
+const configFile = perAnalysis(findConfig, BY_VALUE);
+const OPENED = new WeakMap<Findings, Conventions>();

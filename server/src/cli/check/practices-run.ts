@@ -7,7 +7,9 @@ import { SCHEMA_VERSION } from '../../../../shared/src/report';
 import type { NodeId } from '../../project/node';
 import { didYouMean } from '../../text/nearest';
 import type { Analysis } from '../../workspace/analysis';
+import { atOnce } from '../../workspace/at-once';
 import { Findings } from '../../workspace/findings/findings';
+import { withRawParents } from '../../workspace/findings/project-checks';
 import { PRACTICES, rowsOf, type Breach } from '../../workspace/practices/breaches';
 import { coverageTotals } from '../../workspace/practices/coverage';
 import { Dag } from '../../workspace/practices/dag';
@@ -27,7 +29,7 @@ import {
   type ProjectFlags,
 } from '../open';
 import { practicesText } from './practices-text';
-import { reachesSeverity, reportedFinding, type SeverityGate } from './report';
+import { isLive, reachesSeverity, reportedFinding, type SeverityGate } from './report';
 import { print, printJson, warn } from '../terminal';
 
 export interface PracticesFlags extends ProjectFlags {
@@ -51,7 +53,7 @@ export function runPractices(dir: string | undefined, flags: PracticesFlags): vo
   const isMeant = (breach: Breach) =>
     names.some((name) => name === breach.raised.rule || name === breach.basis.class) &&
     isWithin(breach, only);
-  Array.from(preparePractices(analysis, practices));
+  atOnce(preparePractices(analysis, practices));
   const { found, failures } = practiceFindings(new Findings(analysis), practices, isMeant);
   const [failure] = failures;
   if (failure) throw new Refusal(`${failure.rule} could not be run: ${failure.reason}`);
@@ -62,7 +64,7 @@ export function runPractices(dir: string | undefined, flags: PracticesFlags): vo
   const report = reportOf(all, practices, only, analysis);
   if (flags.format === 'json') printJson(report);
   else print(practicesText(report, flags.all === true || flags.only !== undefined));
-  const findings = all.map(({ finding }) => finding).filter(({ suppressedBy }) => !suppressedBy);
+  const findings = all.map(({ finding }) => finding).filter(isLive);
   const gate = flags.failOn ?? analysis.project.settings().fail_on;
   if (flags.fail && reachesSeverity({ findings }, gate)) process.exitCode = EXIT.gated;
 }
@@ -76,11 +78,9 @@ function namesIn(given: string): readonly string[] {
 }
 
 /** The selected nodes, and the sources and seeds that they read. */
-function scopeOf({ analysis: { project } }: Opened, selector: string): ReadonlySet<NodeId> {
-  const picked = project.select(selector);
-  const isRaw = (id: NodeId) => ['source', 'seed'].includes(project.node(id)?.kind ?? '');
-  const ids = 'nodes' in picked ? [...picked.nodes] : [];
-  return new Set(ids.flatMap((id) => [id, ...project.parents(id).filter(isRaw)]));
+function scopeOf({ analysis }: Opened, selector: string): ReadonlySet<NodeId> {
+  const picked = analysis.project.select(selector);
+  return withRawParents(analysis, 'nodes' in picked ? [...picked.nodes] : []);
 }
 
 function warnOfExceptions(analysis: Analysis, practices: readonly Practice[]): void {

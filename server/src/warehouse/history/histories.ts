@@ -1,3 +1,4 @@
+import { grouped } from '../../../../shared/src/grouped';
 import type { Node } from '../../project/node';
 import type { LatestResults } from '../../store/latest-results';
 import type { Recorded } from './records';
@@ -91,7 +92,7 @@ function resultsIn(
     const tests = records.filter((each) => each.record === 'test_results');
     return {
       at,
-      rows: records[0]?.row_count ?? 0,
+      rows: records[0].row_count,
       bytes: records.find((each) => each.record === 'table_stats')?.size_bytes ?? null,
       tests: [...new Map(tests.map((test) => [test.test_name, test])).values()],
       failing: new Set(tests.flatMap((test) => (test.status === 'FAIL' ? test.test_name : []))),
@@ -123,14 +124,4 @@ function resultsIn(
 /** dbt and the scripts may quote one name differently. */
 function comparable(relation: string): string {
   return relation.replace(/["`]/g, '').toLowerCase();
-}
-
-function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }
